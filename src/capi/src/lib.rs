@@ -1,0 +1,1 @@
+//! The C interface: exports, handles and the device registry.

@@ -1,0 +1,1 @@
+//! Arrays, memory, the lazy graph, and what a device must provide.

@@ -1,0 +1,4 @@
+//! The CPU device: SIMD loops over blocks, on a thread pool.
+
+pub mod math;
+pub mod simd;

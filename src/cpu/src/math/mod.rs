@@ -1,0 +1,1 @@
+//! Elementary and special functions, written so that loops over them vectorize.

@@ -1,0 +1,1 @@
+//! The device for any GPU: code generation, kernels and launch plans.

@@ -1,0 +1,1 @@
+//! Arrays as text and as files.

@@ -1,0 +1,1 @@
+//! What each function means: checks, type rules and composition.
