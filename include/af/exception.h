@@ -1,0 +1,6 @@
+/* Error messages. */
+#pragma once
+
+#include <af/defines.h>
+
+#include <af/c/exception.h>

@@ -1,0 +1,46 @@
+"""Fixtures that run one test body on every backend.
+
+The tests need only the built libraries: those in build/lib, or in the folder that FERROFIRE_LIBRARY_DIR names.
+"""
+
+import ctypes as C
+import os
+from pathlib import Path
+
+import pytest
+
+from afcall import BACKENDS, Library
+
+ROOT = Path(__file__).resolve().parent.parent
+os.environ.setdefault("POCL_CACHE_DIR", str(ROOT / "build/pocl-cache"))
+os.environ.setdefault("AF_JIT_KERNEL_CACHE_DIRECTORY", str(ROOT / "build/kernel-cache"))
+
+
+@pytest.fixture(scope="session")
+def library_dir():
+    return Path(os.environ.get("FERROFIRE_LIBRARY_DIR", ROOT / "build/lib")).resolve()
+
+
+@pytest.fixture(scope="session")
+def unified(library_dir):
+    """libaf, on whichever backend was last chosen."""
+    return Library(str(library_dir / "libaf.so.3"))
+
+
+@pytest.fixture(params=BACKENDS)
+def backend(request, unified):
+    """The name of the active backend. One that this machine cannot run skips the test, saying why."""
+    if unified.raw("af_set_backend")(BACKENDS[request.param]):
+        message = C.c_char_p()
+        unified.raw("af_get_last_error")(C.byref(message), None)
+        reason = message.value.decode()
+        unified.call("af_free_host", message)
+        assert request.param != "cpu", reason
+        pytest.skip(reason)
+    return request.param
+
+
+@pytest.fixture
+def af(unified, backend):
+    """libaf, with each backend active in turn."""
+    return unified

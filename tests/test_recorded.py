@@ -1,0 +1,58 @@
+"""Calls recorded from ArrayFire give its answers, and the same calls with one mistake are refused."""
+
+import ctypes as C
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+# The cases that must pass, as patterns over their ids.
+FAMILIES = [
+    "^elementwise/",
+]
+
+# The instruction sets below the widest, each with the flag of a processor that has a wider one.
+NARROWER_LEVELS = {"baseline": "avx2", "avx2": "avx512f"}
+
+# PoCL compiles a kernel for nearly every case, and slowly.
+POCL_SAMPLE = 7
+
+
+def run_tool(tool, lib, backend, *arguments, **environment):
+    command = [sys.executable, ROOT / "tools" / tool, lib.dll._name, *arguments, "--backend", backend]
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def replay(lib, backend, family, *arguments, **environment):
+    known = ROOT / "tests_c/known-differences.txt"
+    run_tool("replay", lib, backend, family, "--known", known, "--show", *arguments, **environment)
+
+
+def is_pocl(lib):
+    name, platform, toolkit, compute = (C.create_string_buffer(size) for size in (64, 10, 64, 10))
+    lib.call("af_device_info", name, platform, toolkit, compute)
+    return toolkit.value == b"Portable Computing Language"
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_replay(af, backend, family):
+    jobs = 1 if backend == "cpu" else min(os.cpu_count(), 16)
+    replay(af, backend, family, f"--every={POCL_SAMPLE if is_pocl(af) else 1}", f"--jobs={jobs}", AF_CPU_SIMD="avx512")
+
+
+@pytest.mark.parametrize("level", NARROWER_LEVELS)
+@pytest.mark.parametrize("family", FAMILIES)
+def test_replay_on_narrower_simd(unified, family, level):
+    if NARROWER_LEVELS[level] not in Path("/proc/cpuinfo").read_text().split():
+        pytest.skip(f"this processor has nothing wider than {level}")
+    replay(unified, "cpu", family, AF_CPU_SIMD=level)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_misuse(af, backend, family):
+    run_tool("misuse", af, backend, family)
