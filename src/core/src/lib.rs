@@ -1,1 +1,27 @@
 //! Arrays, memory, the lazy graph, and what a device must provide.
+//!
+//! An [`Array`] is either stored or lazy. Lazy arrays are nodes of a graph, which is flattened into a [`Program`]
+//! when values are needed; a [`Device`] runs the program. Nothing here knows ArrayFire's rules or any backend.
+#![forbid(unsafe_code)]
+
+mod array;
+pub mod device;
+mod dtype;
+mod error;
+mod graph;
+mod layout;
+mod lock;
+mod memory;
+mod scalar;
+mod shape;
+
+pub use array::{Array, Sharing};
+pub use device::{Device, DeviceRef};
+pub use dtype::DType;
+pub use error::{Error, ErrorKind, Result};
+pub use graph::{Access, BinaryOp, Edge, EdgeRule, Op, Program, Step, UnaryOp, Value};
+pub use layout::{Layout, Strides};
+pub use lock::Lock;
+pub use memory::{Address, Buffer, Pool, Usage, View};
+pub use scalar::Scalar;
+pub use shape::{MAX_RANK, Shape};

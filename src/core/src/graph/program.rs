@@ -1,0 +1,80 @@
+//! The flat form of a graph, which is what devices run.
+
+use std::sync::Arc;
+
+use super::{Access, BinaryOp, UnaryOp};
+use crate::{Buffer, DType, Scalar, Shape};
+
+/// The number of an earlier step.
+pub type Value = u16;
+
+/// `buffer`, `access` and the scalar's number index the lists of the [`Program`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Scalar(u16),
+    Load {
+        buffer: u16,
+        access: u16,
+    },
+    /// The position that a load would read, as `S32` or `S64`; 0 where it would give a zero.
+    Position {
+        access: u16,
+    },
+    /// The element that an `S32` or `S64` numbers. Devices clamp it to the buffer.
+    Gather {
+        buffer: u16,
+        index: Value,
+    },
+    /// Converts between real types as Rust's `as` does (a float saturates, and NaN gives 0), between `C32` and
+    /// `C64`, or between `F16` and `F32`.
+    Cast(Value),
+    Unary(UnaryOp, Value),
+    Binary(BinaryOp, Value, Value),
+    /// The second value where the first, a `B8`, is not zero; else the third.
+    Select(Value, Value, Value),
+}
+
+impl Op {
+    pub fn operands(&self) -> impl Iterator<Item = Value> + use<> {
+        let (values, count) = match *self {
+            Self::Scalar(_) | Self::Load { .. } | Self::Position { .. } => ([0; 3], 0),
+            Self::Gather { index: a, .. } | Self::Cast(a) | Self::Unary(_, a) => ([a, 0, 0], 1),
+            Self::Binary(_, a, b) => ([a, b, 0], 2),
+            Self::Select(a, b, c) => ([a, b, c], 3),
+        };
+        values.into_iter().take(count)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Step {
+    /// The type of the step's value.
+    pub dtype: DType,
+    pub op: Op,
+}
+
+/// Computes `results` for each element of `shape`.
+///
+/// `steps` and `results` hold no size, address or scalar's value, so they can key a cache of compiled code.
+pub struct Program {
+    pub shape: Shape,
+    /// Each after its operands, and none twice.
+    pub steps: Vec<Step>,
+    /// Any step can be one, and more than once.
+    pub results: Vec<Value>,
+    pub scalars: Vec<Scalar>,
+    pub buffers: Vec<Arc<Buffer>>,
+    /// One for each `Load` and `Position`.
+    pub accesses: Vec<Access>,
+}
+
+impl Program {
+    pub fn dtype(&self, value: Value) -> DType {
+        self.steps[value as usize].dtype
+    }
+
+    /// The type of the first result.
+    pub fn result_dtype(&self) -> DType {
+        self.dtype(self.results[0])
+    }
+}

@@ -1,0 +1,76 @@
+//! Where an array's elements lie in a buffer.
+
+use crate::shape::permute;
+use crate::{MAX_RANK, Shape};
+
+/// The distance between neighbours along each dimension, in elements.
+pub type Strides = [isize; MAX_RANK];
+
+/// The element at coordinates `c` is number `offset + sum(c[d] * strides[d])` of its buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub shape: Shape,
+    pub strides: Strides,
+    pub offset: usize,
+}
+
+impl Layout {
+    /// Column-major, with no gaps, from the start of the buffer.
+    pub fn packed(shape: Shape) -> Self {
+        let mut strides = [1; MAX_RANK];
+        for dim in 1..MAX_RANK {
+            strides[dim] = strides[dim - 1] * shape[dim - 1] as isize;
+        }
+        Self { shape, strides, offset: 0 }
+    }
+
+    /// Whether the elements follow each other in column-major order, at whatever offset.
+    pub fn is_contiguous(&self) -> bool {
+        let packed = Self::packed(self.shape).strides;
+        (0..MAX_RANK).all(|dim| self.shape[dim] == 1 || self.strides[dim] == packed[dim])
+    }
+
+    /// Whether every element lies within a buffer of `len` elements.
+    pub fn fits(&self, len: usize) -> bool {
+        let (mut first, mut last) = (self.offset as i128, self.offset as i128);
+        for (&extent, &stride) in self.shape.iter().zip(&self.strides) {
+            let reach = (extent as i128 - 1) * stride as i128;
+            *(if reach < 0 { &mut first } else { &mut last }) += reach;
+        }
+        self.shape.is_empty() || first >= 0 && last < len as i128
+    }
+
+    /// The part that has `shape`, begins at coordinates `starts` and moves by `steps`, which may be negative.
+    pub fn sliced(&self, shape: Shape, starts: &[usize], steps: &[isize]) -> Self {
+        let mut part = Self { shape, ..*self };
+        for (dim, (&start, &step)) in starts.iter().zip(steps).enumerate() {
+            part.offset = part.offset.wrapping_add_signed(start as isize * self.strides[dim]);
+            part.strides[dim] *= step;
+        }
+        part
+    }
+
+    /// See [`Shape::permuted`].
+    pub fn permuted(&self, order: &[usize]) -> Self {
+        Self { shape: self.shape.permuted(order), strides: permute(self.strides, order), offset: self.offset }
+    }
+
+    /// The same elements in the same order under another shape, if they are contiguous.
+    pub fn reshaped(&self, shape: Shape) -> Option<Self> {
+        self.is_contiguous().then(|| Self { offset: self.offset, ..Self::packed(shape) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reversed_slice_stays_inside_its_buffer() {
+        let matrix = Layout::packed(Shape::new(&[4, 3]).unwrap());
+        let part = matrix.sliced(Shape::new(&[2, 3]).unwrap(), &[3, 2], &[-2, -1]);
+        assert_eq!((part.offset, &part.strides[..2]), (11, &[-2, -4][..]));
+        assert!(part.fits(12) && !part.fits(11) && !part.is_contiguous());
+        assert!(!Layout { offset: 9, ..part }.fits(12));
+    }
+}

@@ -1,0 +1,97 @@
+//! One allocation on a device.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use super::pool::Purpose;
+use crate::{DeviceRef, Layout, Result};
+
+/// What a backend calls an allocation: a host pointer, a `CUdeviceptr` or a `cl_mem`. Never offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Address(pub usize);
+
+/// Who frees a buffer's memory.
+#[derive(Clone, Copy)]
+enum Owner {
+    Pool(Purpose),
+    /// A client, or nobody when there are no bytes.
+    Outside,
+}
+
+pub struct Buffer {
+    device: DeviceRef,
+    address: Address,
+    bytes: usize,
+    owner: Owner,
+    /// How many storage cells and expressions count on these values.
+    pub(super) claims: AtomicUsize,
+    exposed: AtomicBool,
+}
+
+impl Buffer {
+    /// Uninitialised memory for an array.
+    pub fn new(device: DeviceRef, bytes: usize) -> Result<Self> {
+        Self::pooled(device, bytes, Purpose::Array)
+    }
+
+    /// Uninitialised memory for a primitive's own use, which clients' counters do not show.
+    ///
+    /// It may be dropped while work on it is queued, since its next user queues behind that work.
+    pub fn scratch(device: DeviceRef, bytes: usize) -> Result<Self> {
+        Self::pooled(device, bytes, Purpose::Scratch)
+    }
+
+    /// Memory that a client lends. The caller vouches that it is that large and outlives the buffer.
+    pub fn borrowed(device: DeviceRef, address: Address, bytes: usize) -> Self {
+        Self::owned_by(Owner::Outside, device, address, bytes)
+    }
+
+    fn pooled(device: DeviceRef, bytes: usize, purpose: Purpose) -> Result<Self> {
+        if bytes == 0 {
+            return Ok(Self::borrowed(device, Address(0), 0));
+        }
+        let (address, bytes) = device.pool().take(device, bytes, purpose)?;
+        Ok(Self::owned_by(Owner::Pool(purpose), device, address, bytes))
+    }
+
+    fn owned_by(owner: Owner, device: DeviceRef, address: Address, bytes: usize) -> Self {
+        Self { device, address, bytes, owner, claims: AtomicUsize::new(0), exposed: AtomicBool::new(false) }
+    }
+
+    pub fn device(&self) -> DeviceRef {
+        self.device
+    }
+
+    pub fn address(&self) -> Address {
+        self.address
+    }
+
+    /// The usable size, which the pool may have rounded up.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Whether a client has the address. Such memory cannot move, and may change at any time.
+    pub fn is_exposed(&self) -> bool {
+        self.exposed.load(Relaxed)
+    }
+
+    pub(crate) fn expose(&self) {
+        self.exposed.store(true, Relaxed);
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        if let Owner::Pool(purpose) = self.owner {
+            self.device.pool().give_back(self.address, self.bytes, purpose);
+        }
+    }
+}
+
+/// Stored elements, as primitives take them. The layout always fits the buffer.
+#[derive(Clone)]
+pub struct View {
+    pub buffer: Arc<Buffer>,
+    pub layout: Layout,
+}

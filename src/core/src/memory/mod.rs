@@ -1,0 +1,9 @@
+//! Device memory: buffers, who shares them, and the pool they come from.
+
+mod buffer;
+mod pool;
+mod storage;
+
+pub use buffer::{Address, Buffer, View};
+pub use pool::{Pool, Usage};
+pub(crate) use storage::{Claim, Storage};

@@ -1,0 +1,123 @@
+//! The extents of an array.
+
+use std::fmt;
+use std::ops::{Deref, Range};
+
+use crate::{Result, error};
+
+/// Clients see four dimensions. The others let a window around each element be part of one expression.
+pub const MAX_RANK: usize = 8;
+
+/// Extents, fastest dimension first, padded with ones. Their product times any element size fits an `isize`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Shape([usize; MAX_RANK]);
+
+impl Shape {
+    pub const SCALAR: Self = Self([1; MAX_RANK]);
+    pub const EMPTY: Self = Self([0, 1, 1, 1, 1, 1, 1, 1]);
+    const MAX_ELEMENTS: usize = isize::MAX as usize / 16;
+
+    /// Fails when the elements could not be counted.
+    pub fn new(extents: &[usize]) -> Result<Self> {
+        // Zeros are skipped so that the strides of an empty array cannot overflow either.
+        match extents.iter().try_fold(1usize, |count, &extent| count.checked_mul(extent.max(1))) {
+            Some(..=Self::MAX_ELEMENTS) => {
+                let mut shape = Self::SCALAR;
+                shape.0[..extents.len()].copy_from_slice(extents);
+                Ok(shape)
+            }
+            _ => Err(error!(NoMemory, "dimensions {extents:?} have more elements than any memory can hold")),
+        }
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.0.iter().product()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.contains(&0)
+    }
+
+    /// The dimensions up to the last that is not 1: one for a single element, none for an empty array.
+    pub fn rank(&self) -> usize {
+        if self.is_empty() { 0 } else { self.0.iter().rposition(|&extent| extent != 1).map_or(1, |last| last + 1) }
+    }
+
+    /// Whether exactly one dimension is longer than 1, and none is empty.
+    pub fn is_vector(&self) -> bool {
+        !self.is_empty() && self.0.iter().filter(|&&extent| extent > 1).count() == 1
+    }
+
+    /// The same number of elements in one column.
+    pub fn flat(&self) -> Self {
+        let mut flat = Self::SCALAR;
+        flat.0[0] = self.len();
+        flat
+    }
+
+    pub fn with(&self, dim: usize, extent: usize) -> Result<Self> {
+        let mut extents = self.0;
+        extents[dim] = extent;
+        Self::new(&extents)
+    }
+
+    /// What is left after reducing over `dims`.
+    pub fn collapsed(&self, dims: Range<usize>) -> Self {
+        let mut shape = *self;
+        shape.0[dims].fill(1);
+        shape
+    }
+
+    /// The element counts before, within and after `dims`.
+    pub fn split(&self, dims: Range<usize>) -> [usize; 3] {
+        [0..dims.start, dims.clone(), dims.end..MAX_RANK].map(|part| self.0[part].iter().product())
+    }
+
+    /// Dimension `d` of the result is dimension `order[d]` of this; those past `order` stay.
+    pub fn permuted(&self, order: &[usize]) -> Self {
+        Self(permute(self.0, order))
+    }
+
+    /// The shape that both stretch to, where each extent is equal or 1.
+    pub fn broadcast(&self, other: &Self) -> Result<Self> {
+        if self == other || *other == Self::SCALAR {
+            return Ok(*self);
+        }
+        let mut extents = self.0;
+        for (extent, &other_extent) in extents.iter_mut().zip(&other.0) {
+            if *extent == 1 {
+                *extent = other_extent;
+            } else if other_extent != 1 && other_extent != *extent {
+                return Err(error!(Size, "dimensions {self} and {other} do not match"));
+            }
+        }
+        Self::new(&extents)
+    }
+}
+
+pub(crate) fn permute<T: Copy>(values: [T; MAX_RANK], order: &[usize]) -> [T; MAX_RANK] {
+    std::array::from_fn(|dim| values[order.get(dim).copied().unwrap_or(dim)])
+}
+
+impl Deref for Shape {
+    type Target = [usize; MAX_RANK];
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+/// As ArrayFire prints dimensions: `[3 2 1 1]`.
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let extents: Vec<_> = self.0[..self.rank().max(4)].iter().map(usize::to_string).collect();
+        write!(f, "[{}]", extents.join(" "))
+    }
+}
+
+impl fmt::Debug for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
