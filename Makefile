@@ -4,7 +4,7 @@
 # make lint      rustfmt, clippy, ruff and mypy
 # make headers   regenerate include/af/c from the Rust exports
 #
-# What a target lacks, it installs under build/. A packager may set FERROFIRE_REVISION to name the build.
+# What a target lacks, it installs under build/.
 
 BUILD := build
 VENV := $(BUILD)/venv
@@ -73,12 +73,13 @@ $(CBINDGEN): | compilers
 	@echo "Installing cbindgen $(CBINDGEN_VERSION) into $(dir $(@D))"
 	$(CARGO) install --quiet --locked --debug --root $(dir $(@D)) cbindgen@$(CBINDGEN_VERSION)
 
-# One module, one header: cbindgen is given a single file, and only names the types of the others.
+# One module, one header: cbindgen is given a module's text alone, and only names the types of the others.
 generated-headers: $(CBINDGEN)
 	@rm -rf $(BUILD)/headers && mkdir -p $(BUILD)/headers
-	@for source in $(filter-out %/af/mod.rs,$(wildcard src/capi/src/af/*.rs src/capi/src/af/*/mod.rs)); do \
-	    name=$$(basename $${source%/mod.rs} .rs); \
-	    $(CBINDGEN) --quiet --config cbindgen.toml $$source --output $(BUILD)/headers/$$name.h || exit; \
+	@for module in $(filter-out %/mod.rs,$(wildcard src/capi/src/af/*)); do \
+	    cat $$(find $$module -name '*.rs' | LC_ALL=C sort) | sed -E -f cmake/c-types.sed >$(BUILD)/module.rs; \
+	    $(CBINDGEN) --quiet --config cbindgen.toml $(BUILD)/module.rs \
+	        --output $(BUILD)/headers/$$(basename $$module .rs).h || exit; \
 	done
 
 headers: generated-headers

@@ -1,1 +1,4 @@
 //! Arrays as text and as files.
+#![forbid(unsafe_code)]
+
+pub mod print;

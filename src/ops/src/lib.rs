@@ -1,1 +1,12 @@
-//! What each function means: checks, type rules and composition.
+//! What each function means: its checks, its type rules, and how it is composed from the graph and the primitives.
+//!
+//! ArrayFire's rules all live here. Nothing here knows a backend.
+#![forbid(unsafe_code)]
+
+mod check;
+pub mod data;
+pub mod elementwise;
+mod expr;
+pub mod index;
+pub mod random;
+pub mod reduce;

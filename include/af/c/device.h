@@ -1,0 +1,81 @@
+/* Generated from src/capi by `make headers`. Include the header of the same name in af/, not this one. */
+
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * Starts this thread's device, which the first array would otherwise do.
+ */
+AFAPI af_err af_init(void);
+
+/**
+ * Prints the version, and the backend's devices with the active one in brackets.
+ */
+AFAPI af_err af_info(void);
+
+/**
+ * What `af_info` prints, to be freed with `af_free_host`. `verbose` changes nothing.
+ */
+AFAPI af_err af_info_string(char **str, bool verbose);
+
+/**
+ * The active device's name, platform, toolkit and compute version, in buffers of 64, 10, 64 and 10 bytes.
+ */
+AFAPI af_err af_device_info(char *d_name, char *d_platform, char *d_toolkit, char *d_compute);
+
+/**
+ * How many devices the backend has. None is started.
+ */
+AFAPI af_err af_get_device_count(int *num_of_devices);
+
+/**
+ * Whether a device computes in f64.
+ */
+AFAPI af_err af_get_dbl_support(bool *available, int device);
+
+/**
+ * Whether a device takes f16 arrays, which all do.
+ */
+AFAPI af_err af_get_half_support(bool *available, int device);
+
+/**
+ * Chooses this thread's device.
+ */
+AFAPI af_err af_set_device(int device);
+
+/**
+ * This thread's device.
+ */
+AFAPI af_err af_get_device(int *device);
+
+/**
+ * Waits for a device's queued work; -1 is the active device.
+ */
+AFAPI af_err af_sync(int device);
+
+/**
+ * Host memory from `malloc`.
+ */
+AFAPI af_err af_alloc_host(void **ptr, dim_t bytes);
+
+/**
+ * Frees memory from `af_alloc_host`, or a string that the library returned.
+ */
+AFAPI af_err af_free_host(void *ptr);
+
+/**
+ * The active device's array memory: all that is allocated, and the part in use. NULL outputs are skipped.
+ */
+AFAPI af_err af_device_mem_info(size_t *alloc_bytes, size_t *alloc_buffers, size_t *lock_bytes, size_t *lock_buffers);
+
+/**
+ * Frees the memory that is kept for reuse on the active device.
+ */
+AFAPI af_err af_device_gc(void);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus

@@ -1,0 +1,5 @@
+//! Making arrays, and moving their elements about.
+
+pub mod arrange;
+pub mod generate;
+pub mod select;

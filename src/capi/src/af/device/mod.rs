@@ -1,0 +1,4 @@
+//! Devices and their memory.
+
+pub mod choice;
+pub mod memory;

@@ -1,0 +1,14 @@
+//! One module for each header. The doc comments of the exports are the API reference.
+
+pub mod algorithm;
+pub mod arith;
+pub mod array;
+pub mod backend;
+pub mod data;
+pub mod defines;
+pub mod device;
+pub mod exception;
+pub mod index;
+pub mod random;
+pub mod seq;
+pub mod util;

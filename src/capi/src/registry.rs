@@ -1,0 +1,106 @@
+//! Which backends and devices exist, and which one each thread is using.
+
+use std::cell::Cell;
+use std::ffi::c_uint;
+use std::sync::OnceLock;
+
+use ferrofire_core::device::Backend;
+use ferrofire_core::{DeviceRef, Result, error};
+
+pub const BACKENDS: [Backend; 3] = [Backend::Cuda, Backend::OpenCl, Backend::Cpu];
+
+// SAFETY: each library is linked with a C file that defines this constant.
+unsafe extern "C" {
+    safe static ferrofire_backends: c_uint;
+}
+
+// None of these has a destructor, so they still work while the thread exits.
+thread_local! {
+    static BACKEND: Cell<Option<Backend>> = const { Cell::new(None) };
+    static DEVICE_NUMBERS: [Cell<Option<usize>>; 3] = const { [const { Cell::new(None) }; 3] };
+    static ACTIVATED: Cell<Option<DeviceRef>> = const { Cell::new(None) };
+}
+
+/// The backends that this library was built to offer, as a mask.
+pub fn offered() -> usize {
+    ferrofire_backends as usize
+}
+
+pub fn is_unified() -> bool {
+    !offered().is_power_of_two()
+}
+
+fn position(backend: Backend) -> usize {
+    (backend as usize).ilog2() as usize
+}
+
+/// At least one device, or why there is none. No device is started.
+pub fn devices(backend: Backend) -> Result<&'static [DeviceRef]> {
+    static FOUND: [OnceLock<Result<Vec<DeviceRef>>>; 3] = [const { OnceLock::new() }; 3];
+    let found = FOUND[position(backend)].get_or_init(|| match backend {
+        _ if offered() & backend as usize == 0 => Err(error!(Argument, "this library has no {backend} backend")),
+        Backend::Cpu => Ok(vec![ferrofire_cpu::device()]),
+        Backend::Cuda => ferrofire_cuda::devices(),
+        Backend::OpenCl => ferrofire_opencl::devices(),
+    });
+    found.as_deref().map_err(Clone::clone)
+}
+
+pub fn default_backend() -> Backend {
+    // Our CPU backend is faster than OpenCL on the same processor.
+    let is_fit = |backend| devices(backend).is_ok_and(|devices| devices[0].info().is_accelerator);
+    let chosen = |&backend: &Backend| offered() == backend as usize || is_unified() && is_fit(backend);
+    BACKENDS.into_iter().find(chosen).unwrap_or(Backend::Cpu)
+}
+
+pub fn backend() -> Backend {
+    BACKEND.get().unwrap_or_else(|| {
+        let backend = default_backend();
+        BACKEND.set(Some(backend));
+        backend
+    })
+}
+
+pub fn set_backend(backend: Backend) -> Result<()> {
+    if offered() != backend as usize {
+        devices(backend)?;
+    }
+    BACKEND.set(Some(backend));
+    ACTIVATED.set(None);
+    Ok(())
+}
+
+/// The number of the thread's device within its backend.
+pub fn device_number() -> usize {
+    let backend = backend();
+    DEVICE_NUMBERS.with(|numbers| numbers[position(backend)].get()).unwrap_or_else(|| {
+        let variable = format!("AF_{backend}_DEFAULT_DEVICE").to_ascii_uppercase();
+        let wanted = std::env::var(variable).ok().and_then(|text| text.trim().parse().ok());
+        wanted.filter(|&number| devices(backend).is_ok_and(|devices| number < devices.len())).unwrap_or(0)
+    })
+}
+
+/// A device of the thread's backend, which is not started.
+pub fn numbered(number: i32) -> Result<DeviceRef> {
+    let devices = devices(backend())?;
+    let device = usize::try_from(number).ok().and_then(|number| devices.get(number));
+    device.copied().ok_or_else(|| error!(Argument, "device is {number}, but must be from 0 to {}", devices.len() - 1))
+}
+
+pub fn set_device(number: i32) -> Result<DeviceRef> {
+    let device = numbered(number)?;
+    device.activate()?;
+    DEVICE_NUMBERS.with(|numbers| numbers[position(backend())].set(Some(number as usize)));
+    ACTIVATED.set(Some(device));
+    Ok(device)
+}
+
+/// The thread's device, ready for work.
+pub fn device() -> Result<DeviceRef> {
+    ACTIVATED.get().map_or_else(|| set_device(device_number() as i32), Ok)
+}
+
+/// The thread's device, for a question that must not start it.
+pub fn described_device() -> Result<DeviceRef> {
+    ACTIVATED.get().map_or_else(|| numbered(device_number() as i32), Ok)
+}

@@ -1,0 +1,5 @@
+//! Making arrays, and moving their elements about.
+
+mod arrange;
+
+pub use arrange::{moddims, tile};

@@ -1,0 +1,40 @@
+//! Conversion between any two types, and the type that two operands meet in.
+
+use ferrofire_core::DType::{self, *};
+
+use super::Expr;
+
+pub fn promote(a: DType, b: DType) -> DType {
+    const ASCENDING: [DType; 14] = [B8, S8, U8, S16, U16, S32, U32, S64, U64, F16, F32, F64, C32, C64];
+    match (a, b) {
+        _ if a == b => a,
+        (C32, F64) | (F64, C32) => C64,
+        _ => ASCENDING.into_iter().rfind(|&dtype| dtype == a || dtype == b).unwrap_or(a),
+    }
+}
+
+/// The type in which a mathematical function of `dtype` is computed and returned.
+pub fn floating(dtype: DType) -> DType {
+    if dtype.is_float() { dtype } else { F32 }
+}
+
+impl Expr {
+    /// Converts as C does on x86-64, on every device: a float loses its fraction and then wraps into a narrow or
+    /// unsigned type. A complex number becomes real by its magnitude.
+    pub fn cast(&self, to: DType) -> Self {
+        let convert = |value: &Self, to| value.then(|array| array.convert(to));
+        match (self.dtype(), to) {
+            (from, _) if from == to => self.clone(),
+            (F16, _) => convert(self, F32).cast(to),
+            (_, B8) => self.ne(0),
+            (C32 | C64, C32 | C64) => convert(self, to),
+            (C32 | C64, _) => self.abs().cast(to),
+            (_, C32 | C64) => self.cast(to.real()).complex(0),
+            (_, F16) => convert(&self.cast(F32), F16),
+            (F32 | F64, S8 | U8 | S16 | U16) => convert(&convert(self, S32), to),
+            (F32 | F64, U32) => convert(&convert(self, S64), to),
+            (F32 | F64, U64) => self.lt(0).select(&convert(&convert(self, S64), U64), convert(self, U64)),
+            _ => convert(self, to),
+        }
+    }
+}

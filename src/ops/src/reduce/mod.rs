@@ -1,0 +1,5 @@
+//! Folding many elements into one.
+
+mod plain;
+
+pub use plain::{Reduction, along, whole};

@@ -1,0 +1,76 @@
+"""Seeded test data, and the same values in each form that an array can take."""
+
+import ctypes as C
+
+import numpy as np
+
+from afcall import NUMPY, AfError, dims_of
+
+SPAN = (1, 1, 0)
+REAL_TYPES = [name for name in NUMPY if name[0] != "c"]
+ARG, SIZE, TYPE = 202, 203, 204
+
+
+def sample(shape, dtype="f32", seed=0):
+    """Floats in [-1, 1), integers from a small range so that they repeat; always four-dimensional."""
+    rng, shape = np.random.default_rng(seed), (*shape, 1, 1, 1)[:4]
+    if dtype[0] == "c":
+        values = rng.uniform(-1, 1, shape) + 1j * rng.uniform(-1, 1, shape)
+    elif dtype[0] == "f":
+        values = rng.uniform(-1, 1, shape)
+    else:
+        values = rng.integers(-50 if dtype[0] == "s" else 0, 2 if dtype == "b8" else 100, shape)
+    return values.astype(NUMPY[dtype])
+
+
+def as_view(af, data):
+    """A window into a larger buffer."""
+    larger = af.upload(np.pad(data, [(1, 2), (2, 1), (0, 1), (1, 0)], constant_values=1))
+    return af.index(larger, *[(start, start + n - 1, 1) for start, n in zip((1, 2, 0, 1), data.shape)])
+
+
+def as_lazy(af, data):
+    """An expression that has not been evaluated."""
+    mask = sample(data.shape, "b8", seed=99)
+    zero = np.zeros_like(data)
+    return af.new(
+        "af_select", af.upload(mask), af.upload(np.where(mask, data, zero)), af.upload(np.where(mask, zero, data))
+    )
+
+
+FORMS = {"plain": lambda af, data: af.upload(data), "view": as_view, "lazy": as_lazy}
+
+
+def constant(af, value, shape, code=0):
+    return af.new("af_constant", value, len(shape), dims_of(shape), code)
+
+
+def ask(af, name, c_type, *args):
+    """The one value that a function writes through its first parameter."""
+    value = c_type()
+    af.call(name, C.byref(value), *args)
+    return value.value
+
+
+def total(af, array):
+    return ask(af, "af_sum_all", C.c_double, None, array)
+
+
+def memory(af):
+    """Allocated bytes, allocated buffers, bytes in use, buffers in use."""
+    counters = [C.c_size_t() for _ in range(4)]
+    af.call("af_device_mem_info", *map(C.byref, counters))
+    return [counter.value for counter in counters]
+
+
+def refusal(af, call, *args):
+    """The code and the message with which `call` fails."""
+    try:
+        call(*args)
+    except AfError as error:
+        text = C.c_char_p()
+        af.raw("af_get_last_error")(C.byref(text), None)
+        message = text.value.decode()
+        af.call("af_free_host", text)
+        return error.code, message
+    raise AssertionError("the call succeeded")

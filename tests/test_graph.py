@@ -1,0 +1,125 @@
+"""Lazy expressions give the values that NumPy gives, however they are laid out, cut or shared."""
+
+import ctypes as C
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from afcall import BACKENDS, TYPE_CODE, dims_of
+from arrays import FORMS, ask, constant, memory, sample, total
+
+SHAPES = [(1,), (7,), (3, 1001), (1025, 5), (4, 1, 33, 3), (70_001,), (512, 300)]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_values(af, form):
+    for shape in SHAPES:
+        a, b = sample(shape, seed=1), sample(shape, seed=2)
+        x, y = FORMS[form](af, a), FORMS[form](af, b)
+        result = af.new("af_add", af.new("af_mul", x, y, False), x, False)
+        np.testing.assert_array_equal(result.host(), a * b + a)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_broadcasting(af, seed):
+    rng = np.random.default_rng(seed)
+    full = rng.choice([2, 3, 8, 37], 4)
+    a, b = (sample(np.where(rng.random(4) < 0.5, full, 1), "s32", seed + n) for n in (0, 1))
+    np.testing.assert_array_equal(af.new("af_sub", af.upload(a), af.upload(b), True).host(), a - b)
+
+
+@pytest.mark.parametrize("dtype", ["u8", "f16", "f32", "c64"])
+def test_tiles(af, dtype):
+    for shape, repeats in [((3, 5), (700, 2, 1, 1)), ((1, 130), (9, 3, 2, 1)), ((260, 1, 2), (2, 3, 1, 2))]:
+        data = sample(shape, dtype)
+        np.testing.assert_array_equal(af.new("af_tile", af.upload(data), *repeats).host(), np.tile(data, repeats))
+
+
+def test_a_long_chain_needs_no_eval(af):
+    x, one = af.upload(np.arange(10, dtype="i4")), constant(af, 1, [10], TYPE_CODE["s32"])
+    for _ in range(3000):
+        x = af.new("af_add", x, one, False)
+    np.testing.assert_array_equal(x.host().ravel(), np.arange(10) + 3000)
+
+
+def test_many_inputs_need_no_eval(af):
+    parts = [sample((100,), "s32", seed) for seed in range(100)]
+    result = af.upload(parts[0])
+    for part in parts[1:]:
+        result = af.new("af_add", result, af.upload(part), False)
+    np.testing.assert_array_equal(result.host(), sum(parts))
+
+
+def test_a_lazy_array_keeps_the_values_of_its_inputs(af):
+    data, zeros = sample((50,)), np.zeros(50, "f4")
+    x = af.upload(data)
+    other_name, doubled = af.new("af_retain_array", x), af.new("af_add", x, x, False)
+    af.call("af_write_array", x, zeros.ctypes.data, zeros.nbytes, 1)
+    np.testing.assert_array_equal(doubled.host(), data * 2)
+    assert not other_name.host().any()
+
+
+def test_summing_an_expression_stores_no_array(af):
+    a, b, c = (sample((1 << 20,), seed=seed) for seed in range(3))
+    x, y, z = map(af.upload, (a, b, c))
+    af.call("af_device_gc")
+    before = memory(af)[0]
+    result = total(af, af.new("af_add", af.new("af_mul", x, y, False), z, False))
+    assert memory(af)[0] - before <= 1024
+    assert result == pytest.approx((a.astype("f8") * b + c).sum(), abs=0.01)
+
+
+def test_several_outputs_in_one_pass(af):
+    data = sample((33, 40))
+    x = af.upload(data)
+    square = af.new("af_mul", x, x, False)
+    cube = af.new("af_mul", square, x, False)
+    assert ask(af, "af_get_data_ref_count", C.c_int, cube) == 0
+    af.call("af_eval_multiple", 2, (C.c_void_p * 2)(square._as_parameter_, cube._as_parameter_))
+    assert [ask(af, "af_get_data_ref_count", C.c_int, array) for array in (square, cube)] == [1, 1]
+    np.testing.assert_array_equal(cube.host(), data * data * data)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i4", "i8"])
+def test_integer_division_never_traps(af, dtype):
+    least = np.iinfo(dtype).min
+    x, y = af.upload(np.array([7, least, -7], dtype)), af.upload(np.array([0, -1, 2], dtype))
+    assert af.new("af_div", x, y, False).host().ravel().tolist() == [0, least, -3]
+    assert af.new("af_mod", x, y, False).host().ravel().tolist() == [0, 0, -1]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "sqrt",
+        "exp",
+        "log",
+        "sin",
+        "cos",
+        "tan",
+        "sinh",
+        "cosh",
+        "tanh",
+        "asin",
+        "acos",
+        "atan",
+        "asinh",
+        "acosh",
+        "atanh",
+    ],
+)
+def test_complex_functions(af, name):
+    data = np.concatenate([sample((200,), "c64") * scale for scale in (1e-4, 1, 30)])
+    reference = getattr(np, "arc" + name[1:] if name[0] == "a" else name)
+    np.testing.assert_allclose(af.new(f"af_{name}", af.upload(data)).host(), reference(data), rtol=1e-12)
+
+
+def test_randu_starts_as_arrayfire_does(af, backend):
+    def draw():
+        af.call("af_set_backend", BACKENDS[backend])
+        return af.new("af_randu", 1, dims_of([5]), 0).host().ravel()
+
+    with ThreadPoolExecutor(1) as fresh_thread:
+        first = fresh_thread.submit(draw).result()
+    np.testing.assert_allclose(first, [0.6010, 0.0278, 0.9806, 0.2126, 0.0655], atol=5e-5)
