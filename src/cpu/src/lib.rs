@@ -1,4 +1,18 @@
 //! The CPU device: SIMD loops over blocks, on a thread pool.
+//!
+//! A primitive makes a [`eval::Plan`] of its program, splits the work into [`parallel`] tasks, and reads the values
+//! block by block. Its own loops go in [`simd::vectorized`], and [`with_type!`] picks their element type.
 
+mod device;
+pub mod element;
+pub mod eval;
+mod info;
+mod map;
 pub mod math;
+pub mod parallel;
+mod random;
+mod reduce;
+mod scatter;
 pub mod simd;
+
+pub use device::device;

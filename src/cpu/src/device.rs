@@ -1,0 +1,108 @@
+//! The host's processor as a device. All work is finished when a method returns.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use ferrofire_core::device::{DeviceInfo, Draw, Fused, Memory, Random, ReduceOp};
+use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Program, Result, View, ensure};
+
+use crate::element::Elements;
+use crate::{info, map, parallel, random, reduce, scatter};
+
+const CACHE_LINE: usize = 64;
+const HUGE_PAGE: usize = 2 << 20;
+/// The bytes of a copy that one task moves.
+const COPY_TASK: usize = 512 << 10;
+
+pub(crate) struct Cpu {
+    info: DeviceInfo,
+    pool: Pool,
+}
+
+pub fn device() -> DeviceRef {
+    static CPU: LazyLock<Cpu> = LazyLock::new(|| Cpu { info: info::describe(), pool: Pool::default() });
+    &*CPU
+}
+
+impl Device for Cpu {}
+
+impl Memory for Cpu {
+    fn info(&self) -> &DeviceInfo {
+        &self.info
+    }
+
+    fn pool(&self) -> &Pool {
+        &self.pool
+    }
+
+    fn activate(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Address> {
+        let huge = bytes >= 2 * HUGE_PAGE;
+        let mut memory = std::ptr::null_mut();
+        // SAFETY: both alignments are powers of two and multiples of a pointer's size.
+        let status = unsafe { libc::posix_memalign(&mut memory, if huge { HUGE_PAGE } else { CACHE_LINE }, bytes) };
+        ensure!(status == 0, NoMemory, "cannot allocate {bytes} bytes of host memory");
+        #[cfg(target_os = "linux")]
+        if huge {
+            // SAFETY: the range was just allocated. The advice changes no contents, and may be refused.
+            unsafe { libc::madvise(memory, bytes, libc::MADV_HUGEPAGE) };
+        }
+        Ok(Address(memory as usize))
+    }
+
+    fn free(&self, address: Address) {
+        // SAFETY: the address came from `allocate`, and is freed once.
+        unsafe { libc::free(address.0 as *mut _) }
+    }
+
+    fn upload(&self, target: &Buffer, offset: usize, source: &[u8]) -> Result<()> {
+        // SAFETY: the caller owns the range that it asks to have written.
+        copy(unsafe { Elements::of(target).slice_mut(offset..offset + source.len()) }, source);
+        Ok(())
+    }
+
+    fn download(&self, target: &mut [u8], source: &Buffer, offset: usize) -> Result<()> {
+        // SAFETY: nothing writes memory while a call reads it.
+        copy(target, unsafe { Elements::of(source).slice(offset..offset + target.len()) });
+        Ok(())
+    }
+
+    fn copy(&self, target: &Buffer, to: usize, source: &Buffer, from: usize, bytes: usize) -> Result<()> {
+        // SAFETY: the only range being written does not overlap this one.
+        self.upload(target, to, unsafe { Elements::of(source).slice(from..from + bytes) })
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+fn copy(target: &mut [u8], source: &[u8]) {
+    parallel::chunks(target, COPY_TASK, |start, part| part.copy_from_slice(&source[start..][..part.len()]));
+}
+
+impl Fused for Cpu {
+    fn map(&'static self, program: &Program, outputs: &[View]) -> Result<()> {
+        map::map(program, outputs);
+        Ok(())
+    }
+
+    fn reduce(&'static self, program: &Program, op: ReduceOp, dims: Range<usize>, output: &Buffer) -> Result<()> {
+        reduce::reduce(program, op, dims, output)
+    }
+
+    fn scatter(&'static self, program: &Program, output: &Buffer) -> Result<()> {
+        scatter::scatter(program, output);
+        Ok(())
+    }
+}
+
+impl Random for Cpu {
+    fn random(&'static self, draw: Draw, output: &Buffer) -> Result<()> {
+        random::uniform(draw, output);
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! One thread's registers, and the loop over a program's steps.
+
+use std::mem::MaybeUninit;
+use std::ops::Range;
+
+use bytemuck::Pod;
+use smallvec::SmallVec;
+
+use super::plan::{Action, Plan};
+use super::{Stream, moves};
+
+#[repr(align(64))]
+struct CacheLine(#[expect(dead_code, reason = "it is only room")] [u8; 64]);
+
+/// Registers that fit this many lines live on the stack, as all do but those of the very longest programs.
+const STACK_LINES: usize = 384;
+
+struct Slot {
+    /// Where the step's values for the current block are.
+    values: *const u8,
+    /// Where the step writes them: its register, or an output.
+    target: *mut u8,
+    /// For a load that repeats, the earliest block that has the values which are in the register.
+    kept: Range<usize>,
+}
+
+/// Computes a plan's results for one block at a time.
+pub struct Evaluator<'a, 'program> {
+    plan: &'a Plan<'program>,
+    slots: &'a mut [Slot],
+    registers: *mut u8,
+    /// The elements of the program, and of the last block.
+    total: usize,
+    len: usize,
+}
+
+impl Evaluator<'_, '_> {
+    /// Lends `body` an evaluator on the calling thread.
+    pub fn with(plan: &Plan, body: &mut dyn FnMut(&mut Evaluator)) {
+        let lines = plan.width * plan.capacity / size_of::<CacheLine>();
+        let mut stack = MaybeUninit::<[CacheLine; STACK_LINES]>::uninit();
+        let mut heap = Vec::<CacheLine>::with_capacity(if lines > STACK_LINES { lines } else { 0 });
+        let registers: *mut u8 = if lines > STACK_LINES { heap.as_mut_ptr().cast() } else { stack.as_mut_ptr().cast() };
+        let mut slots = SmallVec::<[Slot; 32]>::new();
+        for (instruction, step) in plan.instructions.iter().zip(&plan.program.steps) {
+            let target = registers.wrapping_add(instruction.register * plan.capacity);
+            let values = match instruction.action {
+                Action::Scalar { value, fills: false } => value.as_ptr(),
+                Action::Scalar { value, fills: true } => {
+                    // SAFETY: a scalar that fills has a register of its own.
+                    unsafe { moves::fill(step.dtype, target, value.as_ptr(), plan.capacity) };
+                    target
+                }
+                _ => target,
+            };
+            slots.push(Slot { values, target, kept: 0..0 });
+        }
+        body(&mut Evaluator { plan, slots: &mut slots, registers, total: plan.program.shape.len(), len: 0 });
+    }
+
+    /// Calls `visit` with the first result's values over `range`, in order, and the position of each block's first.
+    #[inline]
+    pub fn blocks<T: Pod>(&mut self, mut range: Range<usize>, mut visit: impl FnMut(usize, &[T])) {
+        while !range.is_empty() {
+            let block = self.plan.first_block(range.clone());
+            range.start = block.end;
+            visit(block.start, self.run(block).result(0));
+        }
+    }
+
+    /// Computes every result for a block no longer than [`Plan::capacity`].
+    pub fn run(&mut self, block: Range<usize>) -> &Self {
+        let (plan, slots, len) = (self.plan, &mut *self.slots, block.len());
+        assert!(len <= plan.capacity && block.end <= self.total, "a block outside the plan");
+        self.len = len;
+        for (n, instruction) in plan.instructions.iter().enumerate() {
+            let target = slots[n].target;
+            match instruction.action {
+                Action::Scalar { .. } => continue,
+                Action::Compute { kernel, operands } => {
+                    let [a, b, c] = operands.map(|operand| slots[operand as usize].values);
+                    // SAFETY: the plan chose the kernel for these types, and a target that no operand shares.
+                    unsafe { kernel(target, a, b, c, len) };
+                }
+                Action::Gather { buffer, index } => {
+                    let (dtype, indices) = (plan.program.steps[n].dtype, slots[index as usize].values);
+                    // SAFETY: an earlier step computed the indices, and a program gathers from no empty buffer.
+                    unsafe { moves::gather(dtype, target, buffer, plan.program.dtype(index), indices, len) };
+                }
+                Action::Load { stream, repeats } => {
+                    let stream = &plan.streams[stream as usize];
+                    if repeats {
+                        if slots[n].already_holds(stream, &block) {
+                            continue;
+                        }
+                    } else if let Some(values) = stream.contiguous(&block) {
+                        slots[n].values = values;
+                        continue;
+                    }
+                    // SAFETY: the block was checked above.
+                    unsafe { stream.load(&block, target) };
+                }
+            }
+            slots[n].values = target;
+        }
+        self
+    }
+
+    /// Result number `n` for the block that was last run, as its own type or as smaller pieces, such as bytes.
+    #[inline]
+    pub fn result<T: Pod>(&self, n: usize) -> &[T] {
+        let value = self.plan.program.results[n];
+        let (values, size) = (self.slots[value as usize].values, self.plan.program.dtype(value).size());
+        // SAFETY: a result keeps its register until the next run.
+        bytemuck::cast_slice(unsafe { std::slice::from_raw_parts(values, self.len * size) })
+    }
+
+    /// Computes a block of each result into its output, with no copy where the output is contiguous.
+    ///
+    /// # Safety
+    /// The outputs have the program's shape and its results' types, and nothing else uses the block's part of them.
+    pub(crate) unsafe fn run_into(&mut self, block: Range<usize>, outputs: &[Stream]) {
+        let plan = self.plan;
+        let results = || plan.program.results.iter().map(|&result| result as usize).zip(outputs);
+        let places: SmallVec<[_; 4]> = outputs.iter().map(|output| output.contiguous(&block)).collect();
+        for ((n, _), place) in results().zip(&places) {
+            let instruction = &plan.instructions[n];
+            if !matches!(instruction.action, Action::Load { repeats: true, .. }) {
+                self.slots[n].target =
+                    place.unwrap_or(self.registers.wrapping_add(instruction.register * plan.capacity));
+            }
+        }
+        self.run(block.clone());
+        for ((n, output), &place) in results().zip(&places) {
+            let values = self.slots[n].values;
+            match place {
+                Some(place) if place.cast_const() == values => {}
+                // SAFETY: the caller's promise; the values are in a register, an input or another output.
+                Some(place) => unsafe { place.copy_from_nonoverlapping(values, block.len() * output.dtype.size()) },
+                // SAFETY: as above.
+                None => unsafe { output.store(&block, values) },
+            }
+        }
+    }
+}
+
+impl Slot {
+    /// Whether the register has the block's values. If not, it notes that it is about to.
+    #[inline]
+    fn already_holds(&mut self, stream: &Stream, block: &Range<usize>) -> bool {
+        let Some((period, span)) = stream.walk.repeats().next() else { return false };
+        let within = block.start % span;
+        let start = if within + block.len() <= span { block.start - within + within % period } else { block.start };
+        let holds = self.kept.start == start && self.kept.len() >= block.len();
+        if !holds {
+            self.kept = start..start + block.len();
+        }
+        holds
+    }
+}

@@ -1,0 +1,161 @@
+//! Moves blocks between buffers and registers, by element size.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+use ferrofire_core::{Access, Buffer, DType, Shape, View};
+
+use super::walk::{Patch, Run, Walk};
+use crate::simd::vectorized;
+use crate::with_type;
+
+/// A run shorter than this is not worth a vector loop of its own.
+const SHORT_RUN: usize = 8;
+
+/// The elements of a buffer in the order of a program's index space.
+pub struct Stream<'a> {
+    address: usize,
+    pub(super) dtype: DType,
+    pub(super) walk: Walk<'a>,
+}
+
+impl<'a> Stream<'a> {
+    /// Without a buffer, it loads the positions themselves.
+    #[inline]
+    pub(super) fn input(shape: &Shape, dtype: DType, buffer: Option<&'a Buffer>, access: &'a Access) -> Self {
+        let walk = Walk::new(shape, access.offset, &access.strides, &access.edges);
+        Self { address: buffer.map_or(0, |buffer| buffer.address().0), dtype, walk }
+    }
+
+    #[inline]
+    pub fn output(dtype: DType, View { buffer, layout }: &'a View) -> Self {
+        Self { address: buffer.address().0, dtype, walk: Walk::new(&layout.shape, layout.offset, &layout.strides, &[]) }
+    }
+
+    /// Where the block lies, if it is one piece of the buffer.
+    #[inline]
+    pub(super) fn contiguous(&self, block: &Range<usize>) -> Option<*mut u8> {
+        let first = if self.address == 0 { None } else { self.walk.contiguous(block) }?;
+        Some((self.address + first as usize * self.dtype.size()) as *mut u8)
+    }
+
+    /// # Safety
+    /// The block lies in the shape, and `register` has room for it.
+    pub(super) unsafe fn load(&self, block: &Range<usize>, register: *mut u8) {
+        let (walk, address) = (&self.walk, self.address);
+        // SAFETY: an access stays within its buffer for every element of the shape.
+        unsafe {
+            if address == 0 {
+                with_type!(self.dtype, T in index => load(walk, block, register.cast(), |at| at as T));
+            } else {
+                with_type!(self.dtype, T in bits => {
+                    load(walk, block, register.cast(), |at| (address as *const T).offset(at).read_unaligned());
+                });
+            }
+        }
+    }
+
+    /// # Safety
+    /// The block lies in the shape, `values` holds it, and no other thread uses its part of the buffer.
+    pub(super) unsafe fn store(&self, block: &Range<usize>, values: *const u8) {
+        // SAFETY: a view's layout fits its buffer, and the caller vouches for the rest.
+        unsafe { with_type!(self.dtype, T in bits => store(&self.walk, block, values.cast(), self.address as *mut T)) }
+    }
+}
+
+/// # Safety
+/// `register` has room for the block.
+unsafe fn load<T: Pod>(walk: &Walk, block: &Range<usize>, register: *mut T, read: impl Fn(isize) -> T + Copy) {
+    walk.patches(block, |done, Patch { run: Run { first, stride, len }, rows, row_stride }| {
+        // SAFETY: the patches divide the block among them.
+        let write = move |n: usize, value| unsafe { register.add(done + n).write_unaligned(value) };
+        let Some(first) = first else { return (0..rows * len).for_each(|n| write(n, T::zeroed())) };
+        if len < SHORT_RUN {
+            for n in 0..len {
+                let first = first + n as isize * stride;
+                (0..rows).for_each(|row| write(row * len + n, read(first + row as isize * row_stride)));
+            }
+            return;
+        }
+        vectorized(
+            #[inline(always)]
+            move |_| {
+                for row in 0..rows {
+                    let (first, row) = (first + row as isize * row_stride, row * len);
+                    let fill = read(first);
+                    match stride {
+                        0 => {
+                            for n in 0..len {
+                                write(row + n, fill)
+                            }
+                        }
+                        1 => {
+                            for n in 0..len {
+                                write(row + n, read(first + n as isize))
+                            }
+                        }
+                        -1 => {
+                            for n in 0..len {
+                                write(row + n, read(first - n as isize))
+                            }
+                        }
+                        _ => {
+                            for n in 0..len {
+                                write(row + n, read(first + n as isize * stride))
+                            }
+                        }
+                    }
+                }
+            },
+        );
+    });
+}
+
+/// # Safety
+/// As for [`Stream::store`].
+unsafe fn store<T>(walk: &Walk, block: &Range<usize>, values: *const T, buffer: *mut T) {
+    walk.patches(block, |done, Patch { run: Run { first, stride, len }, rows, row_stride }| {
+        let Some(first) = first else { return };
+        for row in 0..rows {
+            // SAFETY: the patches divide the block among them, and lie in the buffer.
+            unsafe {
+                let (from, to) = (values.add(done + row * len), buffer.offset(first + row as isize * row_stride));
+                if stride == 1 && len >= SHORT_RUN {
+                    to.cast::<u8>().copy_from_nonoverlapping(from.cast(), len * size_of::<T>());
+                } else {
+                    (0..len).for_each(|n| to.offset(n as isize * stride).write_unaligned(from.add(n).read_unaligned()));
+                }
+            }
+        }
+    });
+}
+
+/// Repeats the element at `value`.
+///
+/// # Safety
+/// `register` has room for `len` elements.
+pub unsafe fn fill(dtype: DType, register: *mut u8, value: *const u8, len: usize) {
+    // SAFETY: the caller vouches for both pointers.
+    with_type!(dtype, T in bits => unsafe {
+        let (register, value) = (register.cast::<T>(), value.cast::<T>().read_unaligned());
+        vectorized(
+            #[inline(always)]
+            move |_| for n in 0..len { register.add(n).write_unaligned(value) },
+        );
+    });
+}
+
+/// Reads the elements that `indices` number, clamped to the buffer.
+///
+/// # Safety
+/// `indices` holds `len` of `index`, `register` has room for as many of `dtype`, and the buffer is not empty.
+pub unsafe fn gather(dtype: DType, register: *mut u8, buffer: &Buffer, index: DType, indices: *const u8, len: usize) {
+    let (address, last) = (buffer.address().0, (buffer.bytes() / dtype.size() - 1) as isize);
+    with_type!(dtype, T in bits => with_type!(index, I in index => for n in 0..len {
+        // SAFETY: the position is clamped, and the caller vouches for the rest.
+        unsafe {
+            let position = (indices.cast::<I>().add(n).read() as isize).min(last).max(0);
+            register.cast::<T>().add(n).write_unaligned((address as *const T).offset(position).read_unaligned());
+        }
+    }));
+}

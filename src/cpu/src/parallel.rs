@@ -1,0 +1,168 @@
+//! Spreads numbered tasks over the calling thread and the library's own pool.
+//!
+//! A single task runs on the caller and touches no pool, so a task should be worth waking a thread: some 20 µs.
+
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicPtr, AtomicUsize};
+use std::sync::{Arc, PoisonError, RwLock};
+
+use ferrofire_core::Lock;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::element::Elements;
+
+const MAX_THREADS: usize = 1024;
+
+/// `AF_NUM_THREADS`, else `OMP_NUM_THREADS`, else what the affinity mask and the cgroup's quota allow.
+pub(crate) fn threads_wanted() -> usize {
+    // OpenMP takes a list, whose first number is for the outermost level.
+    let read = |name| std::env::var(name).ok()?.split(',').next()?.trim().parse().ok();
+    let chosen = read("AF_NUM_THREADS").or_else(|| read("OMP_NUM_THREADS"));
+    chosen.or_else(|| std::thread::available_parallelism().ok()).map_or(1, |count| count.get().min(MAX_THREADS))
+}
+
+/// This process's pool, started by the first call. There is none if one thread is wanted, or no more can be had.
+pub fn pool() -> Option<&'static ThreadPool> {
+    struct Started {
+        process: u32,
+        pool: Option<ThreadPool>,
+    }
+    // No lock, since a fork could catch it held. A child leaks its parent's pool, whose threads it does not have.
+    static STARTED: AtomicPtr<Started> = AtomicPtr::new(std::ptr::null_mut());
+    let process = std::process::id();
+    loop {
+        let known = STARTED.load(Acquire);
+        // SAFETY: what was once published is never freed.
+        if let Some(started) = unsafe { known.as_ref() }.filter(|started| started.process == process) {
+            return started.pool.as_ref();
+        }
+        let threads = threads_wanted();
+        let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|n| format!("ferrofire-{n}"));
+        let pool = if threads > 1 { builder.build().ok() } else { None };
+        let fresh = Box::into_raw(Box::new(Started { process, pool }));
+        if STARTED.compare_exchange(known, fresh, AcqRel, Acquire).is_err() {
+            // SAFETY: it was never published.
+            drop(unsafe { Box::from_raw(fresh) });
+        }
+    }
+}
+
+/// Calls `task` with each number below `count`.
+pub fn for_each(count: usize, task: impl Fn(usize) + Sync) {
+    workers(count, &|tasks| tasks.for_each(&task));
+}
+
+/// Calls `task` with each piece of `len` items, and the position of its first.
+pub fn chunks<T: Send + Sync>(items: &mut [T], len: usize, task: impl Fn(usize, &mut [T]) + Sync) {
+    let (total, items) = (items.len(), Elements::from(items));
+    // SAFETY: the pieces are disjoint, and each is handed out once.
+    for_each(total.div_ceil(len), |n| task(n * len, unsafe { items.slice_mut(piece(n, len, total)) }));
+}
+
+/// Piece number `n`, when `0..total` is cut every `len`.
+#[inline]
+pub fn piece(n: usize, len: usize, total: usize) -> Range<usize> {
+    n * len..total.min((n + 1) * len)
+}
+
+/// The tasks that fall to one thread. It claims neighbours together, and fewer at a time as the end nears.
+pub struct Tasks<'a> {
+    claimed: Range<usize>,
+    next: &'a AtomicUsize,
+    count: usize,
+    threads: usize,
+}
+
+impl Iterator for Tasks<'_> {
+    type Item = usize;
+
+    fn next(&mut self) -> Option<usize> {
+        if self.claimed.is_empty() {
+            let after = |first: usize| first + (self.count - first).div_ceil(4 * self.threads);
+            let claim = self.next.fetch_update(Relaxed, Relaxed, |first| (first < self.count).then(|| after(first)));
+            self.claimed = claim.map(|first| first..after(first)).ok()?;
+        }
+        self.claimed.next()
+    }
+}
+
+/// Calls `worker` once on each thread that takes part, for work that keeps some state from task to task.
+pub fn workers(count: usize, worker: &(dyn Fn(Tasks) + Sync)) {
+    let Some(pool) = (count > 1).then(pool).flatten() else {
+        return worker(Tasks { claimed: 0..count, next: &AtomicUsize::new(count), count, threads: 1 });
+    };
+    let (next, panic, threads) = (AtomicUsize::new(0), Lock::new(None), pool.current_num_threads().min(count));
+    let work: &(dyn Fn() + Sync) = &|| {
+        let tasks = Tasks { claimed: 0..0, next: &next, count, threads };
+        if let Err(payload) = catch_unwind(AssertUnwindSafe(|| worker(tasks))) {
+            panic.replace(Some(payload));
+        }
+    };
+    // Unlike a rayon scope, this does not wait for a thread that has yet to wake when the tasks run out.
+    // SAFETY: helpers use `work` only under the read lock, and it is withdrawn under the write lock before we return.
+    let lent = unsafe { std::mem::transmute::<&(dyn Fn() + Sync), &'static (dyn Fn() + Sync)>(work) };
+    let offer = Arc::new(RwLock::new(Some(lent)));
+    for offer in std::iter::repeat_n(Arc::clone(&offer), threads - 1) {
+        pool.spawn(move || {
+            if let Ok(Some(work)) = offer.try_read().as_deref() {
+                work();
+            }
+        });
+    }
+    work();
+    *offer.write().unwrap_or_else(PoisonError::into_inner) = None;
+    if let Some(payload) = panic.replace(None) {
+        resume_unwind(payload);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn visits_each_item_once() -> bool {
+        let mut items = vec![0; 10_007];
+        chunks(&mut items, 13, |start, part| (start..).zip(part).for_each(|(n, item)| *item += n));
+        items.into_iter().eq(0..10_007)
+    }
+
+    #[test]
+    fn a_panic_reaches_the_caller_and_spares_the_pool() {
+        assert!(catch_unwind(|| for_each(1000, |task| assert_ne!(task, 900))).is_err());
+        assert!(visits_each_item_once());
+    }
+
+    #[test]
+    fn an_exiting_thread_can_use_the_pool() {
+        struct Late(std::sync::mpsc::Sender<bool>);
+        impl Drop for Late {
+            fn drop(&mut self) {
+                self.0.send(visits_each_item_once()).unwrap();
+            }
+        }
+        thread_local!(static LATE: std::cell::Cell<Option<Late>> = const { std::cell::Cell::new(None) });
+        let (sender, receiver) = std::sync::mpsc::channel();
+        std::thread::spawn(|| (LATE.set(Some(Late(sender))), visits_each_item_once()));
+        assert_eq!(receiver.recv(), Ok(true));
+    }
+
+    #[test]
+    fn a_forked_child_starts_its_own_pool() {
+        assert!(visits_each_item_once());
+        let parents = pool().map(std::ptr::from_ref);
+        let mut status = -1;
+        // SAFETY: the child only computes, and leaves without unwinding.
+        unsafe {
+            let child = libc::fork();
+            if child == 0 {
+                libc::alarm(20);
+                let fresh = parents.is_none() || pool().map(std::ptr::from_ref) != parents;
+                libc::_exit(i32::from(!(fresh && visits_each_item_once())));
+            }
+            libc::waitpid(child, &mut status, 0);
+        }
+        assert_eq!(status, 0);
+    }
+}
