@@ -1,8 +1,11 @@
-//! The CUDA driver.
+//! The CUDA driver. It is opened at run time, and needs only NVIDIA's driver and NVRTC.
 
-use ferrofire_core::{DeviceRef, Result, error};
+mod discovery;
+mod driver;
+mod library;
+mod nvrtc;
+mod status;
+#[cfg(test)]
+mod tests;
 
-/// Every CUDA device, fastest first.
-pub fn devices() -> Result<Vec<DeviceRef>> {
-    Err(error!(NoBackend, "this build has no CUDA backend"))
-}
+pub use discovery::devices;

@@ -1,8 +1,7 @@
-//! The OpenCL driver.
+//! The OpenCL driver. It is opened at run time, and needs OpenCL 1.2.
 
-use ferrofire_core::{DeviceRef, Result, error};
+mod discovery;
+mod driver;
+mod status;
 
-/// Every OpenCL device, fastest first.
-pub fn devices() -> Result<Vec<DeviceRef>> {
-    Err(error!(NoBackend, "this build has no OpenCL backend"))
-}
+pub use discovery::devices;

@@ -28,4 +28,9 @@ pub trait Memory {
     fn copy(&self, target: &Buffer, to: usize, source: &Buffer, from: usize, bytes: usize) -> Result<()>;
 
     fn synchronize(&self) -> Result<()>;
+
+    /// How many kernels it has compiled.
+    fn compilations(&self) -> usize {
+        0
+    }
 }

@@ -1,0 +1,162 @@
+//! One device's context, stream, memory and kernels.
+
+use std::ffi::{c_uint, c_void};
+use std::ptr::null_mut;
+use std::sync::OnceLock;
+
+use cudarc::driver::sys::{self, CUcontext, CUdevice, CUdeviceptr, CUfunction, CUstream};
+use ferrofire_core::{Address, Error, Lock, Result};
+use ferrofire_gpu::{Arguments, Driver, Kernel};
+use smallvec::SmallVec;
+
+use crate::nvrtc::{Compiler, c_string};
+use crate::status::call;
+
+/// One of the driver's objects.
+#[derive(Clone, Copy)]
+struct Handle<T>(T);
+
+// SAFETY: the driver lets any thread use its objects.
+unsafe impl<T> Send for Handle<T> {}
+// SAFETY: and lets threads use them at the same time.
+unsafe impl<T> Sync for Handle<T> {}
+
+pub struct Cuda {
+    device: CUdevice,
+    compiler: Compiler,
+    started: OnceLock<Handle<(CUcontext, CUstream)>>,
+    starting: Lock<()>,
+}
+
+impl Cuda {
+    pub fn new(device: CUdevice, compiler: Compiler) -> Self {
+        Self { device, compiler, started: OnceLock::new(), starting: Lock::default() }
+    }
+
+    /// The primary context, which clients' own CUDA code shares, and a stream that orders with their default one.
+    fn start(&self) -> Result<(CUcontext, CUstream)> {
+        if let Some(started) = self.started.get() {
+            return Ok(started.0);
+        }
+        let _alone = self.starting.lock();
+        if let Some(started) = self.started.get() {
+            return Ok(started.0);
+        }
+        let (mut context, mut stream) = (null_mut(), null_mut());
+        // SAFETY: the driver gave us the device, and writes one handle to each pointer.
+        unsafe {
+            call!(cuDevicePrimaryCtxRetain(&mut context, self.device))?;
+            inside(context, || call!(cuStreamCreate(&mut stream, sys::CUstream_flags::CU_STREAM_DEFAULT as c_uint)))?;
+        }
+        Ok(self.started.get_or_init(|| Handle((context, stream))).0)
+    }
+
+    fn with_stream<T>(&self, work: impl FnOnce(CUstream) -> Result<T>) -> Result<T> {
+        let (context, stream) = self.start()?;
+        inside(context, || work(stream))
+    }
+}
+
+/// Does `work` with `context` current, and leaves the thread with the context that it had.
+fn inside<T>(context: CUcontext, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let mut current = null_mut();
+    // SAFETY: our contexts are never released, and each push is popped.
+    unsafe {
+        call!(cuCtxGetCurrent(&mut current))?;
+        if current == context {
+            return work();
+        }
+        call!(cuCtxPushCurrent_v2(context))?;
+        let result = work();
+        call!(cuCtxPopCurrent_v2(&mut current)).and(result)
+    }
+}
+
+fn pointer(address: Address, offset: usize) -> CUdeviceptr {
+    (address.0 + offset) as CUdeviceptr
+}
+
+impl Driver for Cuda {
+    fn activate(&self) -> Result<()> {
+        let (context, _) = self.start()?;
+        // SAFETY: the context is never released.
+        unsafe { call!(cuCtxSetCurrent(context)) }
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Address> {
+        let mut memory = 0;
+        // SAFETY: the driver writes one pointer.
+        self.with_stream(|_| unsafe { call!(cuMemAlloc_v2(&mut memory, bytes)) })
+            .map_err(|error| Error::new(error.kind(), format!("cannot allocate {bytes} bytes: {error}")))?;
+        Ok(Address(memory as usize))
+    }
+
+    fn free(&self, address: Address) {
+        // This fails only once the context is lost or the process is exiting, and the memory is then gone already.
+        // SAFETY: `allocate` gave the address, and the work that uses it has finished.
+        let _ = self.with_stream(|stream| unsafe {
+            call!(cuStreamSynchronize(stream))?;
+            call!(cuMemFree_v2(pointer(address, 0)))
+        });
+    }
+
+    fn upload(&self, target: Address, offset: usize, source: &[u8]) -> Result<()> {
+        // SAFETY: the range lies in its buffer. The driver stages ordinary memory before it returns; memory that it
+        // knows (pinned or managed) it reads later, so then we wait.
+        self.with_stream(|stream| unsafe {
+            call!(cuMemcpyHtoDAsync_v2(pointer(target, offset), source.as_ptr().cast(), source.len(), stream))?;
+            let (mut attribute, mut kind) = (sys::CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 0 as c_uint);
+            let mut answer = (&raw mut kind).cast::<c_void>();
+            call!(cuPointerGetAttributes(1, &mut attribute, &mut answer, source.as_ptr() as CUdeviceptr))?;
+            if kind == 0 { Ok(()) } else { call!(cuStreamSynchronize(stream)) }
+        })
+    }
+
+    fn download(&self, target: &mut [u8], source: Address, offset: usize) -> Result<()> {
+        // SAFETY: the range lies in its buffer, and the copy ends before `target` is given back.
+        self.with_stream(|stream| unsafe {
+            call!(cuMemcpyDtoHAsync_v2(target.as_mut_ptr().cast(), pointer(source, offset), target.len(), stream))?;
+            call!(cuStreamSynchronize(stream))
+        })
+    }
+
+    fn copy(&self, target: Address, to: usize, source: Address, from: usize, bytes: usize) -> Result<()> {
+        // SAFETY: both ranges lie in their buffers.
+        self.with_stream(|stream| unsafe {
+            call!(cuMemcpyDtoDAsync_v2(pointer(target, to), pointer(source, from), bytes, stream))
+        })
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        // SAFETY: the stream is never destroyed.
+        self.with_stream(|stream| unsafe { call!(cuStreamSynchronize(stream)) })
+    }
+
+    fn build(&'static self, name: &str, text: &str) -> Result<Box<dyn Kernel>> {
+        let (image, name) = (self.compiler.compile(name, text)?, c_string(name)?);
+        let (mut module, mut function) = (null_mut(), null_mut());
+        // SAFETY: the image is whole, as NVRTC made it.
+        self.with_stream(|_| unsafe {
+            call!(cuModuleLoadData(&mut module, image.as_ptr().cast()))?;
+            call!(cuModuleGetFunction(&mut function, module, name.as_ptr()))
+        })?;
+        Ok(Box::new(Function { cuda: self, function: Handle(function) }))
+    }
+}
+
+struct Function {
+    cuda: &'static Cuda,
+    function: Handle<CUfunction>,
+}
+
+impl Kernel for Function {
+    fn launch(&self, groups: usize, group_size: usize, arguments: &Arguments) -> Result<()> {
+        let mut values: SmallVec<[*mut c_void; 32]> =
+            arguments.iter().map(|value| value.as_ptr().cast_mut().cast()).collect();
+        let (function, groups, threads) = (self.function.0, groups as c_uint, group_size as c_uint);
+        // SAFETY: the arguments match the kernel's parameters, and the driver copies them before it returns.
+        self.cuda.with_stream(|stream| unsafe {
+            call!(cuLaunchKernel(function, groups, 1, 1, threads, 1, 1, 0, stream, values.as_mut_ptr(), null_mut()))
+        })
+    }
+}

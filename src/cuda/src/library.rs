@@ -1,0 +1,82 @@
+//! Finds NVIDIA's libraries, which toolkits and Python wheels install where the loader does not look.
+
+use std::env;
+use std::ffi::{CStr, CString, OsStr, c_void};
+use std::mem::MaybeUninit;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::ptr::NonNull;
+
+/// A shared library that stays loaded. Once it is, the loader finds it by its SONAME too, and so does cudarc.
+pub struct Library(NonNull<c_void>);
+
+impl Library {
+    /// Opens `file`, such as `libnvrtc.so.13`, from the first of these that has it: the folder of our own library,
+    /// the loader's search path, a CUDA toolkit, NVIDIA's Python wheels.
+    pub fn find(file: &str) -> Option<Self> {
+        let open_in = |folder: PathBuf| folder.is_absolute().then(|| Self::open(&folder.join(file))).flatten();
+        let own = folder_of(Self::find as *const c_void);
+        (own.clone().and_then(open_in))
+            .or_else(|| Self::open(Path::new(file)))
+            .or_else(|| toolkit_folders().find_map(open_in))
+            .or_else(|| wheel_folders(own.as_deref()).find_map(open_in))
+    }
+
+    pub fn open(path: &Path) -> Option<Self> {
+        let path = CString::new(path.as_os_str().as_bytes()).ok()?;
+        // SAFETY: the path is a C string, and NVIDIA's libraries may be loaded at any time.
+        NonNull::new(unsafe { libc::dlopen(path.as_ptr(), libc::RTLD_LAZY | libc::RTLD_LOCAL) }).map(Self)
+    }
+
+    /// # Safety
+    /// `F` is the type of a pointer to the function called `name`.
+    pub unsafe fn function<F>(&self, name: &CStr) -> Option<F> {
+        // SAFETY: the library is never closed, and the caller vouches for the type.
+        unsafe {
+            NonNull::new(libc::dlsym(self.0.as_ptr(), name.as_ptr())).map(|address| std::mem::transmute_copy(&address))
+        }
+    }
+}
+
+/// The folder of the loaded file that holds `code`.
+pub fn folder_of(code: *const c_void) -> Option<PathBuf> {
+    let mut info = MaybeUninit::<libc::Dl_info>::uninit();
+    // SAFETY: `dladdr` takes any address. On success it fills `info`, whose name lasts while the file is loaded.
+    let file =
+        unsafe { (libc::dladdr(code, info.as_mut_ptr()) != 0).then(|| CStr::from_ptr(info.assume_init().dli_fname))? };
+    Path::new(OsStr::from_bytes(file.to_bytes())).parent().map(Path::to_owned)
+}
+
+fn toolkit_folders() -> impl Iterator<Item = PathBuf> {
+    let roots = env::var_os("CUDA_PATH").map(PathBuf::from).into_iter().chain(["/usr/local/cuda".into()]);
+    roots.flat_map(|root| [root.join("lib64"), root.join("lib")])
+}
+
+/// The wheels beside our own, then those of the running Python, the active environment, the user and the `PATH`.
+fn wheel_folders(own: Option<&Path>) -> impl Iterator<Item = PathBuf> {
+    const PACKAGES: [&str; 2] = ["site-packages", "dist-packages"];
+    let variable = |name| env::var_os(name).map(PathBuf::from);
+    let running = env::args_os().next().and_then(|program| Some(Path::new(&program).parent()?.parent()?.to_owned()));
+    let user = variable("HOME").map(|home| home.join(".local"));
+    let path = env::var_os("PATH").unwrap_or_default();
+    let on_path: Vec<_> = env::split_paths(&path).filter_map(|bin| bin.parent().map(Path::to_owned)).collect();
+    let prefixes = [running, variable("VIRTUAL_ENV"), variable("CONDA_PREFIX"), user].into_iter().flatten();
+
+    let holding_ours = own.and_then(|own| own.ancestors().find(|up| PACKAGES.iter().any(|name| up.ends_with(name))));
+    let pythons = prefixes.chain(on_path).flat_map(|prefix| entries(&prefix.join("lib"), "python3"));
+    let sites = holding_ours.map(Path::to_owned).into_iter();
+    sites
+        .chain(pythons.flat_map(|python| PACKAGES.map(|name| python.join(name))))
+        .flat_map(|site| entries(&site.join("nvidia"), ""))
+        .map(|wheel| wheel.join("lib"))
+}
+
+fn entries(folder: &Path, prefix: &str) -> Vec<PathBuf> {
+    let all = folder.read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<_> = all
+        .filter(|entry| entry.file_name().as_bytes().starts_with(prefix.as_bytes()))
+        .map(|entry| entry.path())
+        .collect();
+    paths.sort();
+    paths
+}

@@ -1,0 +1,171 @@
+//! Compiles the CUDA text of every kernel, which needs NVRTC but no GPU.
+
+use std::io::Write;
+
+use ferrofire_core::DType::{self, *};
+use ferrofire_core::device::{Backend, DeviceInfo, Draw, ReduceOp};
+use ferrofire_core::{
+    Address, Array, BinaryOp, Buffer, DeviceRef, EdgeRule, Layout, Result, Scalar, Shape, Sharing, UnaryOp,
+};
+use ferrofire_gpu::{Arguments, Capabilities, Dialect, Driver, Gpu, Kernel};
+
+use crate::nvrtc::Compiler;
+
+const ARGUMENT_BYTES: usize = 1024;
+
+/// A driver that compiles, and runs nothing.
+struct DryRun(Compiler);
+
+impl Driver for DryRun {
+    fn activate(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn allocate(&self, _: usize) -> Result<Address> {
+        Ok(Address(256))
+    }
+
+    fn free(&self, _: Address) {}
+
+    fn upload(&self, _: Address, _: usize, _: &[u8]) -> Result<()> {
+        Ok(())
+    }
+
+    fn download(&self, _: &mut [u8], _: Address, _: usize) -> Result<()> {
+        Ok(())
+    }
+
+    fn copy(&self, _: Address, _: usize, _: Address, _: usize, _: usize) -> Result<()> {
+        Ok(())
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn build(&'static self, name: &str, text: &str) -> Result<Box<dyn Kernel>> {
+        let image = self.0.compile(name, text).inspect_err(|error| eprintln!("{error}"))?;
+        assert!(image.starts_with(b"\x7fELF"));
+        Ok(Box::new(Self(self.0)))
+    }
+}
+
+impl Kernel for DryRun {
+    fn launch(&self, _: usize, _: usize, arguments: &Arguments) -> Result<()> {
+        assert!(arguments.iter().map(<[u8]>::len).sum::<usize>() <= ARGUMENT_BYTES);
+        Ok(())
+    }
+}
+
+fn compile(kernels: impl FnOnce(DeviceRef) -> Result<()>) -> Result<()> {
+    let Some(compiler) = Compiler::find(i32::MAX, 90) else {
+        // The test harness hides what `eprintln!` prints.
+        writeln!(std::io::stderr(), "skipped: NVRTC was not found").unwrap();
+        return Ok(());
+    };
+    let info = DeviceInfo {
+        backend: Backend::Cuda,
+        name: String::new(),
+        toolkit: String::new(),
+        compute: String::new(),
+        summary: String::new(),
+        preamble: None,
+        memory: 1 << 40,
+        is_accelerator: true,
+        has_f64: true,
+    };
+    let capabilities = Capabilities {
+        dialect: Dialect::Cuda,
+        max_group_size: 1024,
+        subgroup_size: 32,
+        shared_memory: 48 << 10,
+        argument_bytes: ARGUMENT_BYTES,
+        multiprocessors: 1,
+        forward_progress: true,
+    };
+    let device: DeviceRef = Gpu::leak(info, capabilities, Box::new(DryRun(compiler)));
+    kernels(device)?;
+    assert!(device.compilations() > 0);
+    Ok(())
+}
+
+fn stored(device: DeviceRef, dtype: DType, extents: &[usize]) -> Result<Array> {
+    let shape = Shape::new(extents)?;
+    Array::from_buffer(Buffer::new(device, shape.len() * dtype.size())?, dtype, Layout::packed(shape))
+}
+
+#[test]
+fn every_operation_compiles() -> Result<()> {
+    use {BinaryOp::*, UnaryOp::*};
+    let functions = [
+        SignBit, Neg, Abs, Floor, Ceil, Trunc, Round, Sqrt, Rsqrt, Cbrt, Exp, Exp2, Expm1, Log, Log1p, Log2, Log10,
+        Sigmoid, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Erf, Erfc, Tgamma, Lgamma,
+    ];
+    let on_reals = [Mod, Pow, Min, Max, Eq, Ne, Lt, Le];
+    compile(|device| {
+        DType::ALL.into_iter().try_for_each(|dtype| {
+            let a = stored(device, dtype, &[9])?;
+            let b = Array::full(device, Scalar::from_f64(dtype, 1.0), a.shape());
+            let reals = DType::ALL.into_iter().filter(|&to| !to.is_complex() && (to != F16 || dtype == F32));
+            let (unary, binary, casts): (&[_], Vec<_>, Vec<_>) = match dtype {
+                F16 => (&[], vec![], vec![F32]),
+                C32 | C64 => (&[Real, Imag], vec![], vec![C32, C64]),
+                F32 | F64 => {
+                    (&functions, [&on_reals[..], &[Remainder, Atan2, Hypot, Complex]].concat(), reals.collect())
+                }
+                _ => (&[], [&on_reals[..], &[And, Or, Xor, Shl, Shr]].concat(), reals.collect()),
+            };
+            let arithmetic = [Add, Sub, Mul, Div].into_iter().filter(|_| dtype != F16);
+            let results = (unary.iter().map(|&op| a.unary(op)))
+                .chain(arithmetic.chain(binary).map(|op| a.binary(op, &b)))
+                .chain(casts.into_iter().map(|to| a.convert(to)))
+                .chain([stored(device, B8, &[9])?.select(&a, &b)]);
+            Array::eval_all(&results.collect::<Result<Vec<_>>>()?)
+        })
+    })
+}
+
+#[test]
+fn every_kind_of_access_compiles() -> Result<()> {
+    compile(|device| {
+        for (dtype, extents) in [(F32, [512, 512]), (U8, [512, 512]), (C32, [3, 5]), (S16, [1 << 16, 1 << 16])] {
+            let a = stored(device, dtype, &extents)?;
+            let mut sum = a.binary(BinaryOp::Add, &stored(device, dtype, &[1, extents[1]])?)?;
+            sum.eval()?;
+            for rule in [EdgeRule::Wrap, EdgeRule::Clamp, EdgeRule::Mirror, EdgeRule::Zero] {
+                sum = sum.binary(BinaryOp::Add, &a.window(a.shape(), &[-1, 2], rule)?)?;
+            }
+            let positions = |layout: &Layout| Ok(Array::positions(device, S64, layout));
+            sum.binary(BinaryOp::Add, &a.gather(positions)?)?.eval()?;
+            stored(device, dtype, &extents)?.scatter(Sharing::Shared, positions, &a)?;
+        }
+        let mut many_scalars = stored(device, C64, &[7])?;
+        for n in 0..100 {
+            let scalar = Array::full(device, Scalar::from_f64(C64, n.into()), Shape::SCALAR);
+            many_scalars = many_scalars.binary(BinaryOp::Add, &scalar)?;
+        }
+        many_scalars.eval()
+    })
+}
+
+#[test]
+fn every_reduction_compiles() -> Result<()> {
+    compile(|device| {
+        let ops = [ReduceOp::Sum, ReduceOp::Max, ReduceOp::Product, ReduceOp::Min];
+        for (dtype, ops) in [(F32, &ops[..]), (C32, &ops), (C64, &ops[..2]), (U8, &ops[1..2]), (S64, &ops[2..])] {
+            for (dim, &op) in [0, 1, 1, 0].into_iter().zip(ops) {
+                stored(device, dtype, &[1000, 1000])?.reduce(op, dim..dim + 1)?;
+            }
+        }
+        stored(device, F32, &[65537, 65537])?.reduce(ReduceOp::Sum, 0..1).map(drop)
+    })
+}
+
+#[test]
+fn random_numbers_compile() -> Result<()> {
+    compile(|device| {
+        let output = Buffer::new(device, 8)?;
+        let mut reals = DType::ALL.into_iter().filter(|dtype| !dtype.is_complex());
+        reals.try_for_each(|dtype| device.random(Draw { dtype, len: 1, seed: 0, counter: 0 }, &output))
+    })
+}

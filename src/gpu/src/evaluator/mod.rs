@@ -1,0 +1,164 @@
+//! A [`Program`] as a function that kernels call. `evaluator.h` describes what they see.
+
+mod space;
+mod text;
+mod values;
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use ferrofire_core::{Access, Buffer, DType, EdgeRule, Op, Program, Result, View};
+use smallvec::SmallVec;
+
+use self::space::Space;
+use crate::Gpu;
+use crate::kernel::{Argument, Arguments};
+
+/// The widest load or store.
+pub const VECTOR_BYTES: usize = 16;
+/// Numbers up to here use 32 bits, which leaves kernels room to step past the end before they test for it.
+const MAX_NARROW: usize = (1 << 31) - (1 << 24);
+/// A thread's copies of a program stay within these, to spare registers and the compiler's time.
+const MAX_STEPS_IN_FLIGHT: usize = 512;
+const MAX_LOADS_IN_FLIGHT: usize = 64;
+/// Bytes of arguments that are left for the kernel's own.
+const KERNEL_ARGUMENT_BYTES: usize = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Stride {
+    Zero,
+    One,
+    Any,
+}
+
+/// What a kernel's text knows of how an access moves along a dimension.
+#[derive(Clone, Copy, Hash)]
+struct Walk {
+    stride: Stride,
+    edge: Option<EdgeRule>,
+}
+
+/// A program, and how to walk its elements. It prints as kernel text, and hashes as all that the text depends on.
+pub struct Evaluator<'a> {
+    program: &'a Program,
+    outputs: &'a [View],
+    output_accesses: SmallVec<[Access; 2]>,
+    space: Space,
+    /// The neighbouring elements that one evaluation computes.
+    width: usize,
+    /// Whether indices need 64 bits.
+    wide: bool,
+    /// Whether the values are too many for arguments, and go through memory.
+    spilled: bool,
+}
+
+impl<'a> Evaluator<'a> {
+    /// For a kernel that works along the dimensions `within`, on up to `max_width` neighbours at once (a power of
+    /// two), and may store results to `outputs`.
+    pub fn new(gpu: &Gpu, program: &'a Program, within: Range<usize>, max_width: usize, outputs: &'a [View]) -> Self {
+        let output_accesses: SmallVec<_> = outputs.iter().map(|output| Access::from(&output.layout)).collect();
+        let space = Space::new(&program.shape, within, program.accesses.iter().chain(&output_accesses));
+        let mut evaluator = Self { program, outputs, output_accesses, space, width: 1, wide: false, spilled: false };
+
+        let reaches = evaluator.accesses().map(|access| evaluator.space.reach(access));
+        let gathered = evaluator.gathers().map(|(_, len)| len);
+        evaluator.wide = reaches.chain(gathered).fold(program.shape.len(), usize::max) > MAX_NARROW;
+
+        let mut widths = (1..=max_width.min(evaluator.copies()).ilog2()).rev().map(|log| 1 << log);
+        evaluator.width = widths.find(|&width| evaluator.has_vectors_of(gpu, width)).unwrap_or(1);
+
+        let pointers = (program.buffers.len() + outputs.len()) * size_of::<u64>();
+        evaluator.spilled =
+            KERNEL_ARGUMENT_BYTES + pointers + evaluator.value_bytes() > gpu.capabilities.argument_bytes;
+        evaluator
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// How often to unroll a loop in which each turn computes `elements`: `wanted`, unless the program is too long.
+    pub fn unrolling(&self, wanted: usize, elements: usize) -> usize {
+        wanted.min(self.copies() / elements).max(1)
+    }
+
+    /// The elements that a thread can compute side by side: a power of two.
+    fn copies(&self) -> usize {
+        let memory = self.accesses().count().max(1);
+        1 << (MAX_STEPS_IN_FLIGHT / self.program.steps.len()).min(MAX_LOADS_IN_FLIGHT / memory).max(1).ilog2()
+    }
+
+    /// Those of the program, then those of the outputs.
+    fn accesses(&self) -> impl Iterator<Item = &Access> {
+        self.program.accesses.iter().chain(&self.output_accesses)
+    }
+
+    /// The number of each step that gathers, and the elements of its buffer.
+    fn gathers(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.program.steps.iter().enumerate().filter_map(|(n, step)| match step.op {
+            Op::Gather { buffer, .. } => Some((n, self.program.buffers[buffer as usize].bytes() / step.dtype.size())),
+            _ => None,
+        })
+    }
+
+    fn walk(&self, access: &Access, dimension: usize) -> Walk {
+        let dim = self.space.dimensions[dimension].first;
+        let stride = match access.strides[dim] {
+            0 => Stride::Zero,
+            1 if dimension == 0 => Stride::One,
+            _ => Stride::Any,
+        };
+        Walk { stride, edge: access.edge(dim).map(|edge| edge.rule) }
+    }
+
+    /// Whether each load and store of `width` neighbours is one aligned vector, or one element for them all.
+    ///
+    /// The last vector of an axis may reach past its end, but not past the buffer's.
+    fn has_vectors_of(&self, gpu: &Gpu, width: usize) -> bool {
+        let is_vector = |buffer: &Buffer, dtype: DType, access: &Access| {
+            let mut others = self.space.dimensions[1..].iter().map(|dimension| access.strides[dimension.first]);
+            self.walk(access, 0).stride == Stride::One
+                && width * dtype.size() <= VECTOR_BYTES
+                && gpu.divides_into(buffer, width * dtype.size())
+                && access.offset.is_multiple_of(width)
+                && others.all(|stride| stride.unsigned_abs().is_multiple_of(width))
+        };
+        let Program { steps, buffers, accesses, results, .. } = self.program;
+        let mut stores = self.outputs.iter().zip(results).zip(&self.output_accesses);
+        self.space.has_runs_of(width)
+            && accesses.iter().all(|access| self.walk(access, 0).edge.is_none())
+            && stores.all(|((output, &result), access)| is_vector(&output.buffer, self.program.dtype(result), access))
+            && steps.iter().all(|step| {
+                let Op::Load { buffer, access } = step.op else { return true };
+                let access = &accesses[access as usize];
+                self.walk(access, 0).stride == Stride::Zero || is_vector(&buffers[buffer as usize], step.dtype, access)
+            })
+    }
+
+    /// Gives `PROGRAM_PARAMETERS` their values. Memory that it returns must be held until the kernel is queued.
+    pub fn push_to(&self, gpu: &'static Gpu, arguments: &mut Arguments) -> Result<Option<Buffer>> {
+        let outputs = self.outputs.iter().map(|output| &output.buffer);
+        self.program.buffers.iter().chain(outputs).for_each(|buffer| buffer.push_to(arguments));
+        let values = self.packed_values();
+        if !self.spilled {
+            arguments.push(&values);
+            return Ok(None);
+        }
+        let spill = Buffer::scratch(gpu, values.len())?;
+        gpu.driver.upload(spill.address(), 0, &values)?;
+        spill.push_to(arguments);
+        Ok(Some(spill))
+    }
+}
+
+impl Hash for Evaluator<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Program { steps, results, buffers, .. } = self.program;
+        let counts = [buffers.len(), self.outputs.len(), self.space.dimensions.len(), self.width];
+        (steps, results, counts, self.wide, self.spilled).hash(state);
+        for (n, dimension) in self.space.dimensions.iter().enumerate() {
+            state.write_u8(dimension.axis as u8);
+            self.accesses().for_each(|access| self.walk(access, n).hash(state));
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Computes each element of a program once, and writes it.
+
+use ferrofire_core::{Buffer, MAX_RANK, Program, Result, View};
+
+use crate::Gpu;
+use crate::evaluator::{Evaluator, VECTOR_BYTES};
+use crate::kernel::{Call, Source};
+
+static MAP: Source = Source { name: "map", text: include_str!("map.cl") };
+
+/// Up to here a thread for each element does not fill a device, and the plainest kernel compiles soonest.
+const FEW_ELEMENTS: usize = 1 << 14;
+
+pub fn map(gpu: &'static Gpu, program: &Program, outputs: &[View]) -> Result<()> {
+    let evaluator = evaluator(gpu, program, outputs);
+    launch(gpu, program, &evaluator, gpu.kernel(&MAP).define("SCATTER", false))
+}
+
+pub fn scatter(gpu: &'static Gpu, program: &Program, output: &Buffer) -> Result<()> {
+    let evaluator = evaluator(gpu, program, &[]);
+    let len = output.bytes() / program.result_dtype().size();
+    launch(gpu, program, &evaluator, gpu.kernel(&MAP).define("SCATTER", true).arg(output).arg(len as u64))
+}
+
+fn evaluator<'a>(gpu: &Gpu, program: &'a Program, outputs: &'a [View]) -> Evaluator<'a> {
+    let max_width = if program.shape.len() <= FEW_ELEMENTS { 1 } else { VECTOR_BYTES / program.result_dtype().size() };
+    Evaluator::new(gpu, program, 0..MAX_RANK, max_width, outputs)
+}
+
+fn launch<'a>(gpu: &Gpu, program: &Program, evaluator: &'a Evaluator<'a>, call: &mut Call<'a>) -> Result<()> {
+    let (len, width) = (program.shape.len(), evaluator.width());
+    // A thread must have several loads in flight to use the memory's bandwidth: more of them when they are narrow.
+    let turns = match width {
+        _ if len <= FEW_ELEMENTS => 1,
+        1 => evaluator.unrolling(4, width),
+        _ => evaluator.unrolling(2, width),
+    };
+    call.define("TURNS", turns).program(evaluator).launch(len.div_ceil(gpu.group_size() * turns * width))
+}

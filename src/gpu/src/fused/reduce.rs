@@ -1,0 +1,105 @@
+//! Folds a program along some dimensions. Long folds leave partial results, which another pass folds.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ferrofire_core::device::ReduceOp;
+use ferrofire_core::{Access, Buffer, Layout, Op, Program, Result, Shape, Step};
+
+use crate::Gpu;
+use crate::evaluator::{Evaluator, VECTOR_BYTES};
+use crate::kernel::{Divisor, Source};
+
+static REDUCE: Source = Source { name: "reduce", text: include_str!("reduce.cl") };
+
+const MAX_RUN: usize = 4;
+/// A thread takes this many runs where there are enough, so that its loads overlap.
+const MIN_TURNS: usize = 4;
+/// Rounding errors grow with the values that one thread adds in a row.
+const MAX_TURNS: usize = 32;
+/// Enough groups to fill a large device. It is not asked, so that all devices add in the same order.
+const ENOUGH_GROUPS: usize = 1024;
+/// Threads side by side that read whole cache lines between them.
+const COALESCED_THREADS: usize = 32;
+
+/// Who folds what. It follows from the shape and the type alone, and so does the order of the additions.
+struct Plan {
+    /// Whether the runs lie along the folded axis, and not across it.
+    along: bool,
+    /// The neighbouring elements that a thread takes in a turn.
+    run: usize,
+    /// A group's threads along the first two axes; the rest lie along the third.
+    threads: [usize; 2],
+    /// The groups along each axis. Each along the second leaves a partial result.
+    groups: [usize; 3],
+    turns: usize,
+}
+
+impl Plan {
+    fn new([before, within, after]: [usize; 3], element_size: usize, group_size: usize) -> Self {
+        let (along, run) = (before == 1, (VECTOR_BYTES / element_size).min(MAX_RUN));
+        let (columns, rows) = if along { (1, within.div_ceil(run)) } else { (before.div_ceil(run), within) };
+        let narrowest = columns.next_power_of_two().min(COALESCED_THREADS).min(group_size);
+        let team = rows.div_ceil(MIN_TURNS).next_power_of_two().min(group_size / narrowest);
+        let breadth = columns.next_power_of_two().min(group_size / team);
+        let (across, deep) = (columns.div_ceil(breadth), after.div_ceil(group_size / team / breadth));
+        let turns = match rows.div_ceil(team) {
+            all @ ..=MAX_TURNS => all,
+            all => (all * across * deep / ENOUGH_GROUPS).clamp(MIN_TURNS, MAX_TURNS).next_multiple_of(MIN_TURNS),
+        };
+        Self { along, run, threads: [breadth, team], groups: [across, rows.div_ceil(team * turns), deep], turns }
+    }
+}
+
+pub fn reduce(gpu: &'static Gpu, program: &Program, op: ReduceOp, dims: Range<usize>, output: &Buffer) -> Result<()> {
+    let (dtype, lengths) = (program.result_dtype(), program.shape.split(dims.clone()));
+    let plan = Plan::new(lengths, dtype.size(), gpu.group_size());
+    let parts = plan.groups[1];
+    if parts == 1 {
+        return launch(gpu, program, op, dims, &plan, output);
+    }
+    let shape = Shape::new(&[lengths[0], parts, lengths[2]])?;
+    let partials = Buffer::scratch(gpu, shape.len() * dtype.size())?;
+    launch(gpu, program, op, dims, &plan, &partials)?;
+    let load = Program {
+        shape,
+        steps: vec![Step { dtype, op: Op::Load { buffer: 0, access: 0 } }],
+        results: vec![0],
+        scalars: Vec::new(),
+        buffers: vec![Arc::new(partials)],
+        accesses: vec![Access::from(&Layout::packed(shape))],
+    };
+    reduce(gpu, &load, op, 1..2, output)
+}
+
+fn launch(
+    gpu: &'static Gpu,
+    program: &Program,
+    op: ReduceOp,
+    dims: Range<usize>,
+    plan: &Plan,
+    output: &Buffer,
+) -> Result<()> {
+    let evaluator = Evaluator::new(gpu, program, dims, plan.run, &[]);
+    let fold = match op {
+        ReduceOp::Sum => "SUM",
+        ReduceOp::Product => "PRODUCT",
+        ReduceOp::Min => "MINIMUM",
+        ReduceOp::Max => "MAXIMUM",
+    };
+    gpu.kernel(&REDUCE)
+        .define("FOLD", fold)
+        .define("REAL", program.result_dtype().real())
+        .define("COMPLEX", program.result_dtype().is_complex())
+        .define("ALONG", plan.along)
+        .define("RUN", plan.run)
+        .define("UNROLLING", evaluator.unrolling(MIN_TURNS, plan.run))
+        .arg(output)
+        .arg(plan.threads[0].ilog2())
+        .arg(plan.threads[1].ilog2())
+        .arg(Divisor::new(plan.groups[0]))
+        .arg(Divisor::new(plan.groups[1]))
+        .arg(plan.turns as i32)
+        .program(&evaluator)
+        .launch(plan.groups.iter().product())
+}

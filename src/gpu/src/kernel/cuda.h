@@ -1,0 +1,53 @@
+// What kernels are written in, for CUDA. opencl.h defines the same names.
+
+typedef signed char s8;
+typedef unsigned char u8;
+typedef short s16;
+typedef unsigned short u16;
+typedef int s32;
+typedef unsigned int u32;
+typedef long long s64;
+typedef unsigned long long u64;
+
+#define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE) void
+#define INLINE static __device__ __forceinline__
+#define RESTRICT __restrict__
+// Where a pointer points.
+#define GLOBAL
+#define LOCAL
+// Declares memory that a group shares, at the top of a kernel.
+#define SHARED __shared__
+
+#define THREAD threadIdx.x
+#define GROUP blockIdx.x
+#define GROUPS gridDim.x
+// Every thread of the group must reach it. It orders their accesses to shared memory.
+#define BARRIER() __syncthreads()
+
+#define make_c32 make_float2
+#define make_c64 make_double2
+#define multiply_high __umulhi
+#define INFINITY __int_as_float(0x7f800000)
+
+INLINE float widen_f16(u16 bits) {
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+    return value;
+}
+
+INLINE u16 narrow_f16(float value) {
+    u16 bits;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+    return bits;
+}
+
+// The value, of any type, in the thread `distance` further on in the subgroup, all of which must call.
+// It exists only where SUBGROUP_SIZE > 1.
+template <typename Value> INLINE Value shuffle_down(Value value, u32 distance) {
+    u32 words[(sizeof(Value) + 3) / 4] = {};
+    memcpy(words, &value, sizeof(Value));
+#pragma unroll
+    for (u32 n = 0; n < sizeof(words) / 4; n++) words[n] = __shfl_down_sync(~0u, words[n], distance);
+    memcpy(&value, words, sizeof(Value));
+    return value;
+}

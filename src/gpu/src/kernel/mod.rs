@@ -1,0 +1,127 @@
+//! Launching a kernel, which is compiled the first time.
+
+mod arguments;
+mod cache;
+
+use std::fmt;
+
+use ferrofire_core::device::Memory;
+use ferrofire_core::{Buffer, DType, Result, ensure};
+use smallvec::SmallVec;
+
+pub use arguments::{Argument, Arguments, Divisor};
+pub use cache::Cache;
+use cache::Key;
+
+use crate::evaluator::Evaluator;
+use crate::{Dialect, Gpu};
+
+/// A kernel's name and the file that holds it. It is known by its address, so it must be a `static`.
+pub struct Source {
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+/// The value of a macro. Each set of values is compiled apart, so sizes and clients' values belong in arguments.
+#[derive(Clone, Copy, Hash)]
+pub enum Define {
+    Type(DType),
+    Number(usize),
+    Text(&'static str),
+}
+
+impl From<DType> for Define {
+    fn from(dtype: DType) -> Self {
+        Self::Type(dtype)
+    }
+}
+
+impl From<usize> for Define {
+    fn from(number: usize) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<bool> for Define {
+    fn from(flag: bool) -> Self {
+        Self::Number(flag.into())
+    }
+}
+
+impl From<&'static str> for Define {
+    fn from(text: &'static str) -> Self {
+        Self::Text(text)
+    }
+}
+
+/// A launch in the making. It prints as the text to compile.
+pub struct Call<'a> {
+    gpu: &'static Gpu,
+    source: &'static Source,
+    defines: SmallVec<[(&'static str, Define); 8]>,
+    evaluator: Option<&'a Evaluator<'a>>,
+    arguments: Arguments,
+}
+
+impl Gpu {
+    pub(crate) fn kernel<'a>(&'static self, source: &'static Source) -> Call<'a> {
+        Call { gpu: self, source, defines: SmallVec::new(), evaluator: None, arguments: Arguments::default() }
+    }
+}
+
+impl<'a> Call<'a> {
+    pub fn define(&mut self, name: &'static str, value: impl Into<Define>) -> &mut Self {
+        self.defines.push((name, value.into()));
+        self
+    }
+
+    /// Gives the next parameter its value.
+    pub fn arg(&mut self, value: impl Argument) -> &mut Self {
+        value.push_to(&mut self.arguments);
+        self
+    }
+
+    /// Compiles a program into the kernel, whose last parameters must be `PROGRAM_PARAMETERS`.
+    pub fn program(&mut self, evaluator: &'a Evaluator<'a>) -> &mut Self {
+        self.evaluator = Some(evaluator);
+        self
+    }
+
+    /// Queues `groups` groups of [`Gpu::group_size`] threads.
+    pub fn launch(&mut self, groups: usize) -> Result<()> {
+        let Self { gpu, source, .. } = *self;
+        ensure!(groups <= i32::MAX as usize, Size, "the {} kernel cannot run {groups} groups of threads", source.name);
+        let mut key = Key::default();
+        key.add((std::ptr::from_ref(source), &self.defines, self.evaluator));
+        let kernel = gpu.kernels.get(&key, || gpu.driver.build(source.name, &self.to_string()))?;
+        let _held_until_queued: Option<Buffer> = match self.evaluator {
+            Some(evaluator) => evaluator.push_to(gpu, &mut self.arguments)?,
+            None => None,
+        };
+        kernel.launch(groups, gpu.group_size(), &self.arguments)
+    }
+}
+
+impl fmt::Display for Call<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "#define GROUP_SIZE {}", self.gpu.group_size())?;
+        writeln!(f, "#define SUBGROUP_SIZE {}", self.gpu.capabilities.subgroup_size)?;
+        writeln!(f, "#define HAS_F64 {}", u8::from(self.gpu.info().has_f64))?;
+        f.write_str(match self.gpu.capabilities.dialect {
+            Dialect::Cuda => include_str!("cuda.h"),
+            Dialect::OpenCl => include_str!("opencl.h"),
+        })?;
+        f.write_str(include_str!("numbers.h"))?;
+        if let Some(evaluator) = self.evaluator {
+            evaluator.fmt(f)?;
+        }
+        for (name, value) in &self.defines {
+            match value {
+                Define::Type(dtype) => writeln!(f, "#define {name} {dtype}"),
+                Define::Number(number) => writeln!(f, "#define {name} {number}"),
+                Define::Text(text) => writeln!(f, "#define {name} {text}"),
+            }?;
+        }
+        write!(f, "#line 1 \"{}\"\n{}", self.source.name, self.source.text)
+    }
+}

@@ -1,0 +1,39 @@
+// What kernels are written in, for OpenCL C 1.2. cuda.h defines the same names, and explains them.
+
+#pragma OPENCL FP_CONTRACT OFF
+#if HAS_F64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+typedef char s8;
+typedef uchar u8;
+typedef short s16;
+typedef ushort u16;
+typedef int s32;
+typedef uint u32;
+typedef long s64;
+typedef ulong u64;
+
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#define INLINE static inline __attribute__((always_inline))
+#define RESTRICT restrict
+#define GLOBAL __global
+#define LOCAL __local
+#define SHARED __local
+
+#define THREAD ((u32)get_local_id(0))
+#define GROUP ((u32)get_group_id(0))
+#define GROUPS ((u32)get_num_groups(0))
+#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+
+#define make_c32(x, y) ((float2)(x, y))
+#define make_c64(x, y) ((double2)(x, y))
+#define multiply_high mul_hi
+
+INLINE float widen_f16(u16 bits) { return vload_half(0, (const half *)&bits); }
+
+INLINE u16 narrow_f16(float value) {
+    u16 bits;
+    vstore_half_rte(value, 0, (half *)&bits);
+    return bits;
+}
