@@ -16,11 +16,15 @@ fn on_each_device(test: impl Fn(DeviceRef) -> Result<()>) -> Result<()> {
     for devices in DRIVERS.lock().iter() {
         match devices {
             Ok(devices) => test(devices[0])?,
-            // The test harness hides what `eprintln!` prints.
-            Err(reason) => writeln!(std::io::stderr(), "skipped: {reason}").unwrap(),
+            Err(reason) => skip(&reason.to_string()),
         }
     }
     Ok(())
+}
+
+#[expect(clippy::explicit_write, reason = "the test harness hides what `eprintln!` prints")]
+fn skip(reason: &str) {
+    writeln!(std::io::stderr(), "skipped: {reason}").unwrap();
 }
 
 fn upload<T: Pod>(device: DeviceRef, dtype: DType, extents: &[usize], values: &[T]) -> Result<Array> {
@@ -187,7 +191,7 @@ fn positions_reach_past_32_bits() -> Result<()> {
 fn an_accelerator_takes_more_than_2_to_the_32_elements() -> Result<()> {
     on_each_device(|device| {
         if !device.info().is_accelerator || device.info().memory < 32 << 30 {
-            writeln!(std::io::stderr(), "skipped: {} is too small or too slow", device.info().name).unwrap();
+            skip(&format!("{} is too small or too slow", device.info().name));
             return Ok(());
         }
         let shape = Shape::new(&[(1 << 32) + 259])?;
