@@ -2,7 +2,8 @@
 //
 // A group is a box of threads along the three axes, and the threads along `within` are a team. In each turn a thread
 // takes a run of RUN neighbours: ALONG the folded axis, or else across it, for as many outputs. RUN does not depend
-// on WIDTH, so the order of the additions is the same however the input lies in memory.
+// on WIDTH, so the order of the additions is the same however the input lies in memory. With RAGGED, the last run
+// along the folded axis is cut short.
 
 #define SUM 1
 #define PRODUCT 2
@@ -67,7 +68,8 @@ KERNEL reduce(GLOBAL R0 *RESTRICT output, u32 log_breadth, u32 log_team, Divisor
     if (ALONG) log_breadth = 0;
     const u32 slab = ALONG ? GROUP : quotient(GROUP, groups_across), layer = quotient(slab, parts);
     const u32 part = slab - layer * parts.value, member = (THREAD >> log_breadth) & ((1u << log_team) - 1);
-    const Index column = ((Index)(GROUP - slab * groups_across.value) << log_breadth) + (THREAD & ((1u << log_breadth) - 1));
+    const Index strip = GROUP - slab * groups_across.value;
+    const Index column = (strip << log_breadth) + (THREAD & ((1u << log_breadth) - 1));
     const Index before = ALONG ? 0 : column * RUN;
     const Index after = (Index)layer * (GROUP_SIZE >> (log_breadth + log_team)) + (THREAD >> (log_breadth + log_team));
     const bool exists = before < BEFORE && after < AFTER;
@@ -89,7 +91,7 @@ KERNEL reduce(GLOBAL R0 *RESTRICT output, u32 log_breadth, u32 log_team, Divisor
                 const int n = piece * WIDTH + lane;
                 const Index at = ALONG ? row + n : row;
                 const Total total = merged(totals[n], single(results.r0[lane], at));
-                totals[n] = !ALONG || n == 0 || at < WITHIN ? total : totals[n];
+                totals[n] = !RAGGED || n == 0 || at < WITHIN ? total : totals[n];
             }
         }
     }
@@ -103,7 +105,9 @@ KERNEL reduce(GLOBAL R0 *RESTRICT output, u32 log_breadth, u32 log_team, Divisor
         if (member < gap) EACH(n, OUTPUTS) totals[n] = merged(totals[n], exchange[n][THREAD + (gap << log_breadth)]);
     }
 #if SUBGROUP_SIZE > 1
-    for (; gap > 0; gap >>= 1) EACH(n, OUTPUTS) totals[n] = merged(totals[n], shuffle_down(totals[n], gap << log_breadth));
+    for (; gap > 0; gap >>= 1) {
+        EACH(n, OUTPUTS) totals[n] = merged(totals[n], shuffle_down(totals[n], gap << log_breadth));
+    }
 #endif
 
     if (exists && member == 0) {

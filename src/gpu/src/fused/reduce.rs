@@ -28,6 +28,8 @@ struct Plan {
     along: bool,
     /// The neighbouring elements that a thread takes in a turn.
     run: usize,
+    /// Whether the folded axis ends inside a run.
+    ragged: bool,
     /// A group's threads along the first two axes; the rest lie along the third.
     threads: [usize; 2],
     /// The groups along each axis. Each along the second leaves a partial result.
@@ -47,7 +49,8 @@ impl Plan {
             all @ ..=MAX_TURNS => all,
             all => (all * across * deep / ENOUGH_GROUPS).clamp(MIN_TURNS, MAX_TURNS).next_multiple_of(MIN_TURNS),
         };
-        Self { along, run, threads: [breadth, team], groups: [across, rows.div_ceil(team * turns), deep], turns }
+        let groups = [across, rows.div_ceil(team * turns), deep];
+        Self { along, run, ragged: along && !within.is_multiple_of(run), threads: [breadth, team], groups, turns }
     }
 }
 
@@ -93,6 +96,7 @@ fn launch(
         .define("COMPLEX", program.result_dtype().is_complex())
         .define("ALONG", plan.along)
         .define("RUN", plan.run)
+        .define("RAGGED", plan.ragged)
         .define("UNROLLING", evaluator.unrolling(MIN_TURNS, plan.run))
         .arg(output)
         .arg(plan.threads[0].ilog2())

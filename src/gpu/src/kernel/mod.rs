@@ -58,7 +58,7 @@ impl From<&'static str> for Define {
 pub struct Call<'a> {
     gpu: &'static Gpu,
     source: &'static Source,
-    defines: SmallVec<[(&'static str, Define); 8]>,
+    defines: SmallVec<[(&'static str, Define); 12]>,
     evaluator: Option<&'a Evaluator<'a>>,
     arguments: Arguments,
 }

@@ -85,4 +85,5 @@ FLOAT(f64, c64)
 #endif
 
 // The float `x` as the integer type T. C leaves values outside of T undefined.
-#define SATURATED(T, x) ((x) != (x) ? 0 : (x) <= lowest_##T() ? lowest_##T() : (x) >= highest_##T() ? highest_##T() : (T)(x))
+#define SATURATED(T, x) \
+    ((x) != (x) ? 0 : (x) <= lowest_##T() ? lowest_##T() : (x) >= highest_##T() ? highest_##T() : (T)(x))
