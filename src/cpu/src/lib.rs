@@ -14,5 +14,7 @@ mod random;
 mod reduce;
 mod scatter;
 pub mod simd;
+#[cfg(test)]
+mod tests;
 
 pub use device::device;
