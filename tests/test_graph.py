@@ -123,3 +123,14 @@ def test_randu_starts_as_arrayfire_does(af, backend):
     with ThreadPoolExecutor(1) as fresh_thread:
         first = fresh_thread.submit(draw).result()
     np.testing.assert_allclose(first, [0.6010, 0.0278, 0.9806, 0.2126, 0.0655], atol=5e-5)
+
+
+def test_answers_that_arrayfire_gets_wrong(af):
+    def values(name, *args):
+        return af.new(name, *[af.upload(a) if isinstance(a, np.ndarray) else a for a in args]).host().ravel().tolist()
+
+    assert values("af_cast", np.array([256, 0, -3], "i2"), TYPE_CODE["b8"]) == [1, 0, 1]
+    assert values("af_select_scalar_r_long", np.array([False]), np.array([0]), 2**62 + 1) == [2**62 + 1]
+    assert values("af_root", np.array([2], "i4"), np.array([9.0]), False) == pytest.approx([3])
+    assert values("af_root", np.array([2 + 0j]), np.array([-9 + 0j]), False) == pytest.approx([3j])
+    assert np.isnan(values("af_rsqrt", np.array([-np.inf]))).all()

@@ -24,4 +24,4 @@ def test_arrayfire_python(backend, library_dir):
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith(f"{backend} 21.0 5.29150")
     assert " 10.0 [9.0, 12.0]\n" in done.stdout
-    assert done.stdout.endswith("[1 2 1 1]\n    4.00     4.90 \n\n")
+    assert done.stdout.endswith("[1 2 1 1]\n    4.00     4.90 \n")

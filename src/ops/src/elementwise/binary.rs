@@ -26,9 +26,14 @@ pub fn binary(function: Binary, lhs: &Array, rhs: &Array, batch: bool) -> Result
         Binary::Op(Complex) => ensure!(!common.is_complex(), Argument, "{}, but both must be real", types()),
         _ => {}
     }
-    let broadcasts = batch || matches!(function, Binary::Op(Add | Sub | Mul | Div | Min | Max));
-    if result_shape(lhs, rhs, broadcasts)?.is_empty() {
-        let dtype = if function == Binary::Op(Complex) { common.complex() } else { common };
+    let stretches_unasked = match function {
+        Binary::Op(Add | Sub | Mul | Div | Min | Max) => lhs.is_empty() == rhs.is_empty(),
+        Binary::Op(Pow) | Binary::Root => common.is_complex(),
+        _ => false,
+    };
+    // ArrayFire gives an empty result the operands' type, whatever the function.
+    if result_shape(lhs, rhs, batch || stretches_unasked)?.is_empty() {
+        let dtype = if function == Binary::Op(Complex) { common.complex().real() } else { common };
         return Ok(Array::zeros(lhs.device(), dtype, Shape::EMPTY));
     }
     let truth = |operand: Expr| operand.cast(common).ne(0);
@@ -38,7 +43,7 @@ pub fn binary(function: Binary, lhs: &Array, rhs: &Array, batch: bool) -> Result
         Binary::LogicalAnd => truth(a) & truth(b),
         Binary::LogicalOr => truth(a) | truth(b),
         Binary::Root if common.is_complex() => (b.cast(common).log() / a).exp(),
-        Binary::Root => power(&b, &(1.0 / a)),
+        Binary::Root => power(&b, &(1.0 / a.cast(common))),
         Binary::Op(Pow) if is_two(rhs) && !common.is_complex() => a.cast(common).square(),
         Binary::Op(Pow) => power(&a, &b),
         Binary::Op(Remainder) if !common.is_float() => a % b,

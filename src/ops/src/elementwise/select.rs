@@ -27,7 +27,8 @@ pub fn select(condition: &Array, a: &Choice, b: &Choice) -> Result<Array> {
     let ((Choice::Array(typed), _) | (_, Choice::Array(typed))) = (a, b) else {
         return Err(error!(Argument, "a and b are both numbers, but one must be an array"));
     };
-    if condition.is_empty() {
+    // ArrayFire does this only when it is given two arrays.
+    if condition.is_empty() && matches!((a, b), (Choice::Array(_), Choice::Array(_))) {
         return Ok(condition.clone());
     }
     let (a, b) = (a.beside(typed), b.beside(typed));
