@@ -10,6 +10,8 @@ static MAP: Source = Source { name: "map", text: include_str!("map.cl") };
 
 /// Up to here a thread for each element does not fill a device, and the plainest kernel compiles soonest.
 const FEW_ELEMENTS: usize = 1 << 14;
+/// One vector for each thread uses the memory's bandwidth. Single elements need this many in flight.
+const NARROW_TURNS: usize = 8;
 
 pub fn map(gpu: &'static Gpu, program: &Program, outputs: &[View]) -> Result<()> {
     let evaluator = evaluator(gpu, program, outputs);
@@ -29,11 +31,6 @@ fn evaluator<'a>(gpu: &Gpu, program: &'a Program, outputs: &'a [View]) -> Evalua
 
 fn launch<'a>(gpu: &Gpu, program: &Program, evaluator: &'a Evaluator<'a>, call: &mut Call<'a>) -> Result<()> {
     let (len, width) = (program.shape.len(), evaluator.width());
-    // A thread must have several loads in flight to use the memory's bandwidth: more of them when they are narrow.
-    let turns = match width {
-        _ if len <= FEW_ELEMENTS => 1,
-        1 => evaluator.unrolling(4, width),
-        _ => evaluator.unrolling(2, width),
-    };
+    let turns = if width == 1 && len > FEW_ELEMENTS { evaluator.unrolling(NARROW_TURNS, width) } else { 1 };
     call.define("TURNS", turns).program(evaluator).launch(len.div_ceil(gpu.group_size() * turns * width))
 }

@@ -21,6 +21,8 @@ const MAX_TURNS: usize = 32;
 const ENOUGH_GROUPS: usize = 1024;
 /// Threads side by side that read whole cache lines between them.
 const COALESCED_THREADS: usize = 32;
+/// Fewer threads along a short contiguous axis would each read a cache line of their own.
+const MIN_TEAM_ALONG: usize = 4;
 
 /// Who folds what. It follows from the shape and the type alone, and so does the order of the additions.
 struct Plan {
@@ -42,7 +44,8 @@ impl Plan {
         let (along, run) = (before == 1, (VECTOR_BYTES / element_size).min(MAX_RUN));
         let (columns, rows) = if along { (1, within.div_ceil(run)) } else { (before.div_ceil(run), within) };
         let narrowest = columns.next_power_of_two().min(COALESCED_THREADS).min(group_size);
-        let team = rows.div_ceil(MIN_TURNS).next_power_of_two().min(group_size / narrowest);
+        let fewest = if along { rows.min(MIN_TEAM_ALONG) } else { 1 };
+        let team = rows.div_ceil(MIN_TURNS).max(fewest).next_power_of_two().min(group_size / narrowest);
         let breadth = columns.next_power_of_two().min(group_size / team);
         let (across, deep) = (columns.div_ceil(breadth), after.div_ceil(group_size / team / breadth));
         let turns = match rows.div_ceil(team) {
