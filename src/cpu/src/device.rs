@@ -7,12 +7,11 @@ use ferrofire_core::device::{DeviceInfo, Draw, Fused, Memory, Random, ReduceOp};
 use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Program, Result, View, ensure};
 
 use crate::element::Elements;
-use crate::{info, map, parallel, random, reduce, scatter};
+use crate::parallel::copy;
+use crate::{info, map, random, reduce, scatter};
 
 const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
-/// The bytes of a copy that one task moves.
-const COPY_TASK: usize = 512 << 10;
 
 pub(crate) struct Cpu {
     info: DeviceInfo,
@@ -78,10 +77,6 @@ impl Memory for Cpu {
     fn synchronize(&self) -> Result<()> {
         Ok(())
     }
-}
-
-fn copy(target: &mut [u8], source: &[u8]) {
-    parallel::chunks(target, COPY_TASK, |start, part| part.copy_from_slice(&source[start..][..part.len()]));
 }
 
 impl Fused for Cpu {

@@ -14,6 +14,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::element::Elements;
 
 const MAX_THREADS: usize = 1024;
+/// The bytes of a copy that one task moves.
+const COPY_TASK: usize = 512 << 10;
 
 /// `AF_NUM_THREADS`, else `OMP_NUM_THREADS`, else what the affinity mask and the cgroup's quota allow.
 pub(crate) fn threads_wanted() -> usize {
@@ -59,6 +61,15 @@ pub fn chunks<T: Send + Sync>(items: &mut [T], len: usize, task: impl Fn(usize, 
     let (total, items) = (items.len(), Elements::from(items));
     // SAFETY: the pieces are disjoint, and each is handed out once.
     for_each(total.div_ceil(len), |n| task(n * len, unsafe { items.slice_mut(piece(n, len, total)) }));
+}
+
+/// Copies between slices of one length.
+#[inline]
+pub fn copy(target: &mut [u8], source: &[u8]) {
+    if source.len() <= COPY_TASK {
+        return target.copy_from_slice(source);
+    }
+    chunks(target, COPY_TASK, |start, part| part.copy_from_slice(&source[start..][..part.len()]));
 }
 
 /// Piece number `n`, when `0..total` is cut every `len`.

@@ -28,21 +28,21 @@ pub fn uniform(draw: Draw, output: &Buffer) {
         u64::from(word(words, 2 * w, t)) << 32 | u64::from(word(words, 2 * w + 1, t))
     };
     match draw.dtype {
-        DType::B8 => fill(draw, output, |words, w, row| items(row, |t| byte(words, w, t) & 1)),
-        DType::S8 | DType::U8 => fill(draw, output, |words, w, row| items(row, |t| byte(words, w, t))),
-        DType::S16 | DType::U16 => fill(draw, output, |words, w, row| items(row, |t| short(words, w, t))),
-        DType::S32 | DType::U32 => fill(draw, output, |words, w, row| items(row, |t| word(words, w, t))),
-        DType::S64 | DType::U64 => fill(draw, output, |words, w, row| items(row, |t| long(words, w, t))),
+        DType::B8 => fill(draw, output, |words, w, row| items(row, move |t| byte(words, w, t) & 1)),
+        DType::S8 | DType::U8 => fill(draw, output, |words, w, row| items(row, move |t| byte(words, w, t))),
+        DType::S16 | DType::U16 => fill(draw, output, |words, w, row| items(row, move |t| short(words, w, t))),
+        DType::S32 | DType::U32 => fill(draw, output, |words, w, row| items(row, move |t| word(words, w, t))),
+        DType::S64 | DType::U64 => fill(draw, output, |words, w, row| items(row, move |t| long(words, w, t))),
         DType::F16 => fill(draw, output, |words, w, row: &mut [f16]| {
             let wide = &mut [0.0; GROUP][..row.len()];
-            items(wide, |t| single(short(words, w, t).into(), 1.0 / (1 << 16) as f32));
+            items(wide, move |t| single(short(words, w, t).into(), 1.0 / (1 << 16) as f32));
             row.convert_from_f32_slice(wide);
         }),
         DType::F32 => fill(draw, output, |words, w, row| {
-            items(row, |t| single(word(words, w, t) as f32, 1.0 / (1u64 << 32) as f32));
+            items(row, move |t| single(word(words, w, t) as f32, 1.0 / (1u64 << 32) as f32));
         }),
         DType::F64 => fill(draw, output, |words, w, row| {
-            items(row, |t| double(long(words, w, t) as f64, 1.0 / (1u128 << 64) as f64));
+            items(row, move |t| double(long(words, w, t) as f64, 1.0 / (1u128 << 64) as f64));
         }),
         DType::C32 | DType::C64 => unreachable!("a draw of {}", draw.dtype),
     }

@@ -152,3 +152,14 @@ fn indices_outside_the_buffer_are_harmless() {
     array.scatter(Sharing::Private, |_| Ok(indices.clone()), &numbered(&[3])).unwrap();
     assert!(values::<i32>(&array).into_iter().eq((1..=256).map(|n| if n == 6 { 2 } else { n })));
 }
+
+#[test]
+fn slow_steps_over_a_large_broadcast_input_reach_every_element() {
+    let (rows, columns) = (300_007, 7);
+    let [long, wide, whole] = [[rows, 1], [1, columns], [rows, columns]]
+        .map(|extents| stored(F32, &extents, &(1..=extents[0] * extents[1]).map(|n| n as f32).collect::<Vec<_>>()));
+    let three = Array::full(device(), Scalar::from_f64(F32, 3.0), Shape::SCALAR);
+    let quotient = [&wide, &whole, &three].iter().fold(long, |a, b| a.binary(BinaryOp::Div, b).unwrap());
+    let wanted = (0..rows * columns).map(|n| (n % rows + 1) as f32 / (n / rows + 1) as f32 / (n + 1) as f32 / 3.0);
+    assert!(values::<f32>(&quotient).into_iter().eq(wanted));
+}

@@ -4,24 +4,30 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use bytemuck::Pod;
+use ferrofire_core::Value;
 use smallvec::SmallVec;
 
-use super::plan::{Action, Plan};
+use super::plan::{Action, Plan, SLOW};
+use super::prefetch::Prefetcher;
 use super::{Stream, moves};
 
 #[repr(align(64))]
 struct CacheLine(#[expect(dead_code, reason = "it is only room")] [u8; 64]);
 
 /// Registers that fit this many lines live on the stack, as all do but those of the very longest programs.
-const STACK_LINES: usize = 384;
+const STACK_LINES: usize = 512;
+
+/// A slow step pauses to prefetch after this many elements.
+const PIECE: usize = 256;
 
 struct Slot {
     /// Where the step's values for the current block are.
     values: *const u8,
     /// Where the step writes them: its register, or an output.
     target: *mut u8,
-    /// For a load that repeats, the earliest block that has the values which are in the register.
+    /// For a load that repeats: the block that its register holds, and up to where later blocks have the same values.
     kept: Range<usize>,
+    until: usize,
 }
 
 /// Computes a plan's results for one block at a time.
@@ -29,6 +35,7 @@ pub struct Evaluator<'a, 'program> {
     plan: &'a Plan<'program>,
     slots: &'a mut [Slot],
     registers: *mut u8,
+    prefetcher: Prefetcher,
     /// The elements of the program, and of the last block.
     total: usize,
     len: usize,
@@ -53,9 +60,10 @@ impl Evaluator<'_, '_> {
                 }
                 _ => target,
             };
-            slots.push(Slot { values, target, kept: 0..0 });
+            slots.push(Slot { values, target, kept: 0..0, until: 0 });
         }
-        body(&mut Evaluator { plan, slots: &mut slots, registers, total: plan.program.shape.len(), len: 0 });
+        let (total, prefetcher) = (plan.program.shape.len(), Prefetcher::default());
+        body(&mut Evaluator { plan, slots: &mut slots, registers, prefetcher, total, len: 0 });
     }
 
     /// Calls `visit` with the first result's values over `range`, in order, and the position of each block's first.
@@ -73,28 +81,47 @@ impl Evaluator<'_, '_> {
         let (plan, slots, len) = (self.plan, &mut *self.slots, block.len());
         assert!(len <= plan.capacity && block.end <= self.total, "a block outside the plan");
         self.len = len;
+        // The elements to prefetch for each unit of effort.
+        let pace = if plan.prefetches { len.div_ceil(plan.effort) } else { 0 };
         for (n, instruction) in plan.instructions.iter().enumerate() {
             let target = slots[n].target;
             match instruction.action {
                 Action::Scalar { .. } => continue,
                 Action::Compute { kernel, operands } => {
                     let [a, b, c] = operands.map(|operand| slots[operand as usize].values);
-                    // SAFETY: the plan chose the kernel for these types, and a target that no operand shares.
-                    unsafe { kernel(target, a, b, c, len) };
+                    if !plan.prefetches || instruction.effort < SLOW {
+                        // SAFETY: the plan chose the kernel for these types, and a target that no operand shares.
+                        unsafe { kernel(target, a, b, c, len) };
+                        self.prefetcher.advance(pace * instruction.effort);
+                    } else {
+                        let [out, a_size, b_size] =
+                            [n as Value, operands[0], operands[1]].map(|value| plan.spacing(value));
+                        let share = (PIECE * instruction.effort).div_ceil(plan.effort);
+                        for done in (0..len).step_by(PIECE) {
+                            let (piece, at) =
+                                (PIECE.min(len - done), |values: *const u8, size| values.wrapping_add(done * size));
+                            // SAFETY: as above, for a piece of the block. No slow step has a third operand.
+                            unsafe { kernel(target.add(done * out), at(a, a_size), at(b, b_size), c, piece) };
+                            self.prefetcher.advance(share);
+                        }
+                    }
                 }
                 Action::Gather { buffer, index } => {
                     let (dtype, indices) = (plan.program.steps[n].dtype, slots[index as usize].values);
                     // SAFETY: an earlier step computed the indices, and a program gathers from no empty buffer.
                     unsafe { moves::gather(dtype, target, buffer, plan.program.dtype(index), indices, len) };
                 }
-                Action::Load { stream, repeats } => {
-                    let stream = &plan.streams[stream as usize];
+                Action::Load { stream: number, repeats } => {
+                    let stream = &plan.streams[number as usize];
                     if repeats {
                         if slots[n].already_holds(stream, &block) {
                             continue;
                         }
                     } else if let Some(values) = stream.contiguous(&block) {
                         slots[n].values = values;
+                        if plan.prefetches {
+                            self.prefetcher.follow(number as usize, values, len, stream.dtype.size());
+                        }
                         continue;
                     }
                     // SAFETY: the block was checked above.
@@ -103,6 +130,7 @@ impl Evaluator<'_, '_> {
             }
             slots[n].values = target;
         }
+        self.prefetcher.advance(len);
         self
     }
 
@@ -122,8 +150,13 @@ impl Evaluator<'_, '_> {
     pub(crate) unsafe fn run_into(&mut self, block: Range<usize>, outputs: &[Stream]) {
         let plan = self.plan;
         let results = || plan.program.results.iter().map(|&result| result as usize).zip(outputs);
-        let places: SmallVec<[_; 4]> = outputs.iter().map(|output| output.contiguous(&block)).collect();
-        for ((n, _), place) in results().zip(&places) {
+        let mut places = SmallVec::<[_; 4]>::new();
+        for (n, output) in results() {
+            let place = output.contiguous(&block);
+            if let Some(place) = place.filter(|_| plan.prefetches) {
+                self.prefetcher.follow(plan.streams.len() + places.len(), place, block.len(), output.dtype.size());
+            }
+            places.push(place);
             let instruction = &plan.instructions[n];
             if !matches!(instruction.action, Action::Load { repeats: true, .. }) {
                 self.slots[n].target =
@@ -148,13 +181,12 @@ impl Slot {
     /// Whether the register has the block's values. If not, it notes that it is about to.
     #[inline]
     fn already_holds(&mut self, stream: &Stream, block: &Range<usize>) -> bool {
-        let Some((period, span)) = stream.walk.repeats().next() else { return false };
-        let within = block.start % span;
-        let start = if within + block.len() <= span { block.start - within + within % period } else { block.start };
-        let holds = self.kept.start == start && self.kept.len() >= block.len();
+        let holds = block.start == self.kept.end && block.len() == self.kept.len() && block.end <= self.until;
         if !holds {
-            self.kept = start..start + block.len();
+            let whole_periods = stream.walk.repeats().next().filter(|(period, _)| block.len().is_multiple_of(*period));
+            self.until = whole_periods.map_or(0, |(_, span)| (block.start + 1).next_multiple_of(span));
         }
+        self.kept = block.clone();
         holds
     }
 }

@@ -6,6 +6,7 @@ mod evaluator;
 pub(crate) mod kernel;
 mod moves;
 mod plan;
+mod prefetch;
 mod walk;
 
 pub use evaluator::Evaluator;

@@ -22,7 +22,7 @@ pub struct Stream<'a> {
 impl<'a> Stream<'a> {
     /// Without a buffer, it loads the positions themselves.
     #[inline]
-    pub(super) fn input(shape: &Shape, dtype: DType, buffer: Option<&'a Buffer>, access: &'a Access) -> Self {
+    pub fn input(shape: &Shape, dtype: DType, buffer: Option<&'a Buffer>, access: &'a Access) -> Self {
         let walk = Walk::new(shape, access.offset, &access.strides, &access.edges);
         Self { address: buffer.map_or(0, |buffer| buffer.address().0), dtype, walk }
     }
@@ -34,7 +34,7 @@ impl<'a> Stream<'a> {
 
     /// Where the block lies, if it is one piece of the buffer.
     #[inline]
-    pub(super) fn contiguous(&self, block: &Range<usize>) -> Option<*mut u8> {
+    pub fn contiguous(&self, block: &Range<usize>) -> Option<*mut u8> {
         let first = if self.address == 0 { None } else { self.walk.contiguous(block) }?;
         Some((self.address + first as usize * self.dtype.size()) as *mut u8)
     }

@@ -9,12 +9,17 @@ use super::kernel::{self, Kernel, Single};
 use super::{Evaluator, Stream, arithmetic, cast};
 use crate::{parallel, with_type};
 
-/// The bytes of the L1 cache that a block's registers, inputs and outputs may take.
-const CACHE_SHARE: usize = 24 << 10;
+/// The bytes of the L1 cache that a block's registers may take.
+const CACHE_SHARE: usize = 32 << 10;
 const MIN_BLOCK: usize = 128;
-const MAX_BLOCK: usize = 2048;
+/// Steps hand blocks to each other fastest at this length. A program that only loads gains from longer ones.
+const MAX_BLOCK: usize = 1024;
 /// The work of one task, where 1 is a simple step's work on one byte.
 const TASK_COST: usize = 1 << 21;
+/// Data of more bytes than this is unlikely to be in a core's own caches.
+const FAR: usize = 1 << 20;
+/// Steps of this [`effort`] take longer than reading their operands from memory does.
+pub(super) const SLOW: usize = 10;
 /// The last use of a value that keeps its register.
 const NEVER: Value = Value::MAX;
 
@@ -44,6 +49,7 @@ pub(super) struct Instruction<'a> {
     pub action: Action<'a>,
     /// Where its register begins, in bytes for each element of a block.
     pub register: usize,
+    pub effort: usize,
 }
 
 /// A program, ready to run on any number of threads.
@@ -55,11 +61,17 @@ pub struct Plan<'a> {
     pub(super) width: usize,
     /// The elements that a register has room for.
     pub(super) capacity: usize,
-    /// Blocks are a multiple of this many elements, so that each holds whole short dimensions.
-    unit: usize,
+    /// The length of a full block, which holds whole short dimensions.
+    block: usize,
     /// Blocks do not cross a multiple of this, so that they lie in one piece of each buffer.
     row: usize,
     cost: usize,
+    /// The [`effort`] of all the steps that compute.
+    pub(super) effort: usize,
+    /// Whether there are buffers beyond the cache, and work to do while they are fetched.
+    pub(super) prefetches: bool,
+    /// How often the program goes over a large input that it broadcasts.
+    laps: usize,
 }
 
 impl<'a> Plan<'a> {
@@ -72,8 +84,19 @@ impl<'a> Plan<'a> {
     #[inline]
     pub(crate) fn writing(program: &'a Program, outputs: &[Stream<'a>]) -> Self {
         let (instructions, streams) = (SmallVec::new(), SmallVec::new());
-        let mut plan =
-            Self { program, instructions, streams, width: 0, capacity: 0, unit: 1, row: usize::MAX, cost: 0 };
+        let mut plan = Self {
+            program,
+            instructions,
+            streams,
+            width: 0,
+            capacity: 0,
+            block: 0,
+            row: usize::MAX,
+            cost: 0,
+            effort: 0,
+            prefetches: false,
+            laps: 1,
+        };
         plan.choose_actions();
         plan.assign_registers();
         plan.size_blocks(outputs);
@@ -86,7 +109,7 @@ impl<'a> Plan<'a> {
         if len.saturating_mul(self.cost) <= TASK_COST {
             return len;
         }
-        (TASK_COST / self.cost).next_multiple_of(self.longest_block())
+        (TASK_COST / self.cost).next_multiple_of(self.block)
     }
 
     /// The most elements that one [`Evaluator::run`] takes. At least 128, unless the program has fewer.
@@ -99,7 +122,7 @@ impl<'a> Plan<'a> {
     pub fn first_block(&self, range: Range<usize>) -> Range<usize> {
         let mut len = range.len();
         if len > self.capacity {
-            len = self.longest_block();
+            len = self.block;
         }
         if self.row != usize::MAX {
             len = len.min(self.row - range.start % self.row);
@@ -108,9 +131,24 @@ impl<'a> Plan<'a> {
     }
 
     /// Calls `task` with each number below `count`, in parallel.
+    ///
+    /// Tasks are taken to divide the elements evenly and in order. Those that read the same part of a broadcast input
+    /// run one after another, while it is in the cache.
     pub fn for_each_task(&self, count: usize, task: impl Fn(&mut Evaluator, usize) + Sync) {
-        parallel::workers(count, &|mut tasks| {
-            Evaluator::with(self, &mut |evaluator| tasks.by_ref().for_each(|n| task(evaluator, n)));
+        if count == 1 {
+            return Evaluator::with(self, &mut |evaluator| task(evaluator, 0));
+        }
+        let laps = if self.laps < count { self.laps } else { 1 };
+        let lap_start = |lap: usize| (lap as u128 * count as u128 / laps as u128) as usize;
+        parallel::workers(if laps == 1 { count } else { count.next_multiple_of(laps) }, &|mut turns| {
+            Evaluator::with(self, &mut |evaluator| {
+                for turn in turns.by_ref() {
+                    let n = if laps == 1 { turn } else { lap_start(turn % laps) + turn / laps };
+                    if laps == 1 || n < lap_start(turn % laps + 1) {
+                        task(evaluator, n);
+                    }
+                }
+            });
         });
     }
 
@@ -127,9 +165,10 @@ impl<'a> Plan<'a> {
         });
     }
 
-    #[inline]
-    fn longest_block(&self) -> usize {
-        if self.unit == 1 { self.capacity } else { self.capacity - self.capacity % self.unit }
+    /// The bytes from one element of a value to the next that differs: none for a scalar.
+    pub(super) fn spacing(&self, value: Value) -> usize {
+        let Step { dtype, op } = self.program.steps[value as usize];
+        if matches!(op, Op::Scalar(_)) { 0 } else { dtype.size() }
     }
 
     fn choose_actions(&mut self) {
@@ -159,8 +198,10 @@ impl<'a> Plan<'a> {
                 Op::Select(a, b, c) => compute(with_type!(dtype, T in bits => kernel::select::<T>()), [a, b, c]),
             };
             op.operands().filter(|&operand| Some(operand) != single).for_each(|operand| self.need_whole(operand));
-            self.instructions.push(Instruction { action, register: 0 });
-            self.cost += cost(step);
+            let effort = effort(step);
+            self.cost += effort * dtype.size();
+            self.effort += if matches!(action, Action::Compute { .. }) { effort } else { 0 };
+            self.instructions.push(Instruction { action, register: 0, effort });
         }
         for &result in &program.results {
             self.need_whole(result);
@@ -217,33 +258,40 @@ impl<'a> Plan<'a> {
     }
 
     fn size_blocks(&mut self, outputs: &[Stream<'a>]) {
-        let mut width = self.width;
+        let (len, mut unit) = (self.program.shape.len(), 1);
         for stream in self.streams.iter().chain(outputs) {
-            width += stream.dtype.size();
+            match stream.walk.repeats().last() {
+                Some((period, _)) if period * stream.dtype.size() > FAR => self.laps = len / period,
+                Some(_) => {}
+                None => self.prefetches |= self.effort > 0 && len * stream.dtype.size() > FAR,
+            }
             for seam in stream.walk.seams() {
                 if seam < MIN_BLOCK {
-                    self.unit = self.unit.max(seam);
+                    unit = unit.max(seam);
                 } else {
                     self.row = self.row.min(seam);
                 }
             }
         }
         // A multiple of 64 keeps every register aligned to a cache line.
-        let fitting = (CACHE_SHARE / width / MIN_BLOCK * MIN_BLOCK).clamp(MIN_BLOCK, MAX_BLOCK);
-        self.capacity = fitting.min(self.program.shape.len().next_multiple_of(64));
+        self.capacity = len.next_multiple_of(64).min(if self.effort == 0 { 4 * MAX_BLOCK } else { MAX_BLOCK });
+        if self.capacity * self.width > CACHE_SHARE {
+            self.capacity = (CACHE_SHARE / self.width / MIN_BLOCK * MIN_BLOCK).max(MIN_BLOCK);
+        }
+        self.block = if unit == 1 { self.capacity } else { self.capacity - self.capacity % unit };
     }
 }
 
-/// A rough measure of a step's work on one element.
-fn cost(step: &Step) -> usize {
+/// A rough measure of a step's work on one byte.
+fn effort(step: &Step) -> usize {
     use BinaryOp::{Atan2, Div, Hypot, Mod, Pow, Remainder};
-    let factor = match step.op {
+    use UnaryOp::{Abs, Ceil, Floor, Imag, Neg, Real, Round, SignBit, Trunc};
+    match step.op {
         Op::Scalar(_) => 0,
         Op::Load { .. } => 2,
-        Op::Unary(UnaryOp::Real | UnaryOp::Imag | UnaryOp::Neg | UnaryOp::Abs, _) => 1,
-        Op::Unary(..) | Op::Gather { .. } | Op::Binary(Div | Hypot | Mod | Remainder, ..) => 10,
-        Op::Binary(Pow | Atan2, ..) => 30,
+        Op::Unary(Real | Imag | SignBit | Neg | Abs | Floor | Ceil | Trunc | Round, _) => 1,
+        Op::Unary(..) | Op::Gather { .. } | Op::Binary(Div | Hypot | Mod | Remainder, ..) => SLOW,
+        Op::Binary(Pow | Atan2, ..) => 3 * SLOW,
         _ => 1,
-    };
-    factor * step.dtype.size()
+    }
 }

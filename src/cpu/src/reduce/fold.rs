@@ -26,8 +26,8 @@ pub trait Fold: Sync {
     /// Folds [`LANES`] accumulators into one element, and resets them.
     fn collapse(&self, lanes: &mut [u8], output: &mut [u8]);
 
-    /// Folds each `count` neighbouring values, in order.
-    fn groups(&self, count: usize, values: &[u8], output: &mut [u8]);
+    /// Folds each `count` neighbouring values, keeping their order. `spare` has room for as many values.
+    fn groups(&self, count: usize, values: &[u8], spare: &mut [u8], output: &mut [u8]);
 }
 
 trait Monoid<T> {
@@ -152,9 +152,14 @@ impl<M: Monoid<T>, T: Pod> Loops<M, T> {
     /// A constant `N` lets the loop vectorize across groups.
     #[inline(always)]
     fn groups_of<const N: usize>(values: &[T], output: &mut [T]) {
-        for (total, group) in output.iter_mut().zip(values.as_chunks::<N>().0) {
-            *total = Self::in_order(group);
-        }
+        vectorized(
+            #[inline(always)]
+            move |_| {
+                for (total, group) in output.iter_mut().zip(values.as_chunks::<N>().0) {
+                    *total = Self::in_order(group);
+                }
+            },
+        );
     }
 
     #[inline(always)]
@@ -185,7 +190,8 @@ impl<M: Monoid<T>, T: Pod> Fold for Loops<M, T> {
                         let (mut in_registers, rounds);
                         (in_registers, (rounds, values)) = (*lanes, values.as_chunks::<LANES>());
                         for round in rounds {
-                            Self::elementwise(&mut in_registers, round);
+                            // Hidden, or the compiler vectorizes integers across rounds, with gathers.
+                            Self::elementwise(&mut in_registers, std::hint::black_box(round));
                         }
                         *lanes = in_registers;
                     }
@@ -206,13 +212,18 @@ impl<M: Monoid<T>, T: Pod> Fold for Loops<M, T> {
         cast_slice_mut(output)[0] = totals[0];
     }
 
-    fn groups(&self, count: usize, values: &[u8], output: &mut [u8]) {
-        let (values, output): (&[T], &mut [T]) = (cast_slice(values), cast_slice_mut(output));
+    fn groups(&self, mut count: usize, values: &[u8], spare: &mut [u8], output: &mut [u8]) {
+        let (mut values, mut spare, output): (&[T], &mut [T], &mut [T]) =
+            (cast_slice(values), cast_slice_mut(spare), cast_slice_mut(output));
+        // Folding pairs vectorizes however short the groups are.
+        while count > 2 && count.is_multiple_of(2) {
+            let halved;
+            (halved, spare) = spare.split_at_mut(values.len() / 2);
+            Self::groups_of::<2>(values, halved);
+            (values, count) = (halved, count / 2);
+        }
         match count {
-            2 => vectorized(
-                #[inline(always)]
-                move |_| Self::groups_of::<2>(values, output),
-            ),
+            2 => Self::groups_of::<2>(values, output),
             3 => Self::groups_of::<3>(values, output),
             _ => output
                 .iter_mut()

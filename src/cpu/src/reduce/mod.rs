@@ -74,7 +74,7 @@ impl Pass<'_, '_> {
         elements.start * self.size..elements.end * self.size
     }
 
-    /// Halves the groups of a block while their length is even, which vectorizes however short they are.
+    /// Folds all the groups of a block at once.
     fn fold_short_groups(&self, output: Elements<u8>) {
         let (count, per_task) = (self.count, self.plan.task_len().div_ceil(self.count));
         self.plan.for_each_task(self.outer.div_ceil(per_task), |evaluator, task| {
@@ -84,16 +84,10 @@ impl Pass<'_, '_> {
                 let groups = self.plan.first_block(rest.start * count..rest.end * count).len() / count;
                 let groups = rest.start..rest.start + groups.max(1);
                 rest.start = groups.end;
-                let mut values = evaluator.run(groups.start * count..groups.end * count).result::<u8>(0);
-                let (mut room, mut left) = (bytemuck::cast_slice_mut::<_, u8>(&mut spare), count);
-                while left > 2 && left % 2 == 0 {
-                    let halved;
-                    (halved, room) = room.split_at_mut(values.len() / 2);
-                    self.fold.groups(2, values, halved);
-                    (values, left) = (halved, left / 2);
-                }
+                let values = evaluator.run(groups.start * count..groups.end * count).result(0);
                 // SAFETY: each group belongs to one task.
-                self.fold.groups(left, values, unsafe { output.slice_mut(self.bytes(groups)) });
+                let totals = unsafe { output.slice_mut(self.bytes(groups)) };
+                self.fold.groups(count, values, bytemuck::cast_slice_mut(&mut spare), totals);
             }
         });
     }

@@ -1,0 +1,58 @@
+//! Asks for the memory of the next block while this one is computed.
+//!
+//! A step reads one or two buffers in a burst and the next steps read none, which leaves the processor's own
+//! prefetcher idle most of the time. A few requests after each bit of work keep every buffer flowing.
+
+use smallvec::SmallVec;
+
+const CACHE_LINE: usize = 64;
+
+/// The addresses of one buffer that have yet to be asked for.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    next: usize,
+    end: usize,
+    /// The bytes of an element.
+    size: usize,
+}
+
+#[derive(Default)]
+pub struct Prefetcher {
+    cursors: SmallVec<[Cursor; 8]>,
+}
+
+impl Prefetcher {
+    /// Notes that stream number `stream` has a block at `values`, and expects another behind it.
+    #[inline]
+    pub fn follow(&mut self, stream: usize, values: *const u8, len: usize, size: usize) {
+        if stream >= self.cursors.len() {
+            self.cursors.resize(stream + 1, Cursor::default());
+        }
+        let (next, end) = (values.addr() + len * size, values.addr() + 2 * len * size);
+        self.cursors[stream] = Cursor { next, end, size };
+    }
+
+    /// Asks for the next `len` elements of each stream.
+    #[inline]
+    pub fn advance(&mut self, len: usize) {
+        for cursor in &mut self.cursors {
+            let (mut next, end) = (cursor.next, cursor.end.min(cursor.next + len * cursor.size));
+            while next < end {
+                prefetch(next);
+                next += CACHE_LINE;
+            }
+            cursor.next = next;
+        }
+    }
+}
+
+#[inline(always)]
+fn prefetch(address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is only a hint, and never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address as *const i8);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
