@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # The cases that must pass, as patterns over their ids.
 FAMILIES = [
     "^elementwise/",
+    "^random/",
 ]
 
 # The instruction sets below the widest, each with the flag of a processor that has a wider one.

@@ -36,6 +36,38 @@ AFAPI af_err af_print_array_gen(const char *exp, af_array arr, int precision);
  */
 AFAPI af_err af_array_to_string(char **output, const char *exp, af_array arr, int precision, bool transpose);
 
+/**
+ * Saves an array in a file under `key`, and gives its `index` there. Without `append`, it replaces the file's arrays.
+ *
+ * If the call fails, the file keeps the arrays that it had.
+ */
+AFAPI af_err af_save_array(int *index, const char *key, af_array arr, const char *filename, bool append);
+
+/**
+ * Reads the array at `index` in a file, counting from 0.
+ */
+AFAPI af_err af_read_array_index(af_array *out, const char *filename, unsigned int index);
+
+/**
+ * Reads the first array in a file that has this key.
+ */
+AFAPI af_err af_read_array_key(af_array *out, const char *filename, const char *key);
+
+/**
+ * The index of the first array in a file that has this key, or -1.
+ */
+AFAPI af_err af_read_array_key_check(int *index, const char *filename, const char *key);
+
+/**
+ * Adds an array to itself: ArrayFire's example of how to write a function.
+ */
+AFAPI af_err af_example_function(af_array *out, af_array in, af_someenum_t param);
+
+/**
+ * Whether error messages, on every thread, end with the calls that led to them. At first they do not.
+ */
+AFAPI af_err af_set_enable_stacktrace(int is_enabled);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

@@ -2,8 +2,10 @@
 //!
 //! In the headers `Out<T>` is `T *`, `Enum<T>` is `T`, `Flag` and `Byte` are `bool`, and `Text` is `const char *`.
 
-use std::ffi::{CStr, c_char, c_int};
+use std::ffi::{CStr, OsStr, c_char, c_int};
 use std::marker::PhantomData;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 use ferrofire_core::{Array, Error, ErrorKind, Result, Shape, ensure, error};
 
@@ -96,6 +98,11 @@ impl Text {
     pub fn get(&self, name: &str) -> Result<&[u8]> {
         // SAFETY: the type's contract.
         Ok(unsafe { CStr::from_ptr(non_null(name, self.0.cast_mut())?) }.to_bytes())
+    }
+
+    /// A file's name, which may be any bytes.
+    pub fn path(&self, name: &str) -> Result<&Path> {
+        self.get(name).map(|bytes| Path::new(OsStr::from_bytes(bytes)))
     }
 }
 

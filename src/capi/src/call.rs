@@ -1,8 +1,10 @@
 //! The guard around every export, and each thread's last error.
 
+use std::backtrace::Backtrace;
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ferrofire_core::{Array, Error, ErrorKind, Result, error};
 
@@ -17,6 +19,7 @@ thread_local! {
     static LAST_ERROR: RefCell<([u8; MAX_MESSAGE], usize)> = const { RefCell::new(([0; MAX_MESSAGE], 0)) };
 }
 
+pub static TRACES_ERRORS: AtomicBool = AtomicBool::new(false);
 static PRINTS_ERRORS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("AF_PRINT_ERRORS").is_some_and(|v| v != "0"));
 
 /// Runs the body of the export `name`. An error or a panic becomes a code and a message.
@@ -74,7 +77,10 @@ fn guarded(name: &str, body: &mut dyn FnMut() -> Result<()>) -> af_err {
 
 #[cold]
 fn report(name: &str, error: &Error) -> af_err {
-    let message = format!("{name}: {error}");
+    let mut message = format!("{name}: {error}");
+    if TRACES_ERRORS.load(Relaxed) {
+        message += &format!("\n{}", Backtrace::force_capture());
+    }
     if *PRINTS_ERRORS {
         _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{message}\n").as_bytes());
     }

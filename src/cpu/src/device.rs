@@ -97,7 +97,7 @@ impl Fused for Cpu {
 
 impl Random for Cpu {
     fn random(&'static self, draw: Draw, output: &Buffer) -> Result<()> {
-        random::uniform(draw, output);
+        random::random(draw, output);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::{Backend, DeviceInfo, Draw, ReduceOp};
+use ferrofire_core::device::{Backend, DeviceInfo, Distribution, Draw, Generator, ReduceOp};
 use ferrofire_core::{
     Address, Array, BinaryOp, Buffer, DeviceRef, EdgeRule, Layout, Result, Scalar, Shape, Sharing, UnaryOp,
 };
@@ -165,7 +165,11 @@ fn every_reduction_compiles() -> Result<()> {
 fn random_numbers_compile() -> Result<()> {
     compile(|device| {
         let output = Buffer::new(device, 8)?;
-        let mut reals = DType::ALL.into_iter().filter(|dtype| !dtype.is_complex());
-        reals.try_for_each(|dtype| device.random(Draw { dtype, len: 1, seed: 0, counter: 0 }, &output))
+        let uniform = [B8, S16, U32, S64, F16, F32, F64].map(|dtype| (Distribution::Uniform, dtype));
+        let kinds = uniform.into_iter().chain([F16, F32, F64].map(|dtype| (Distribution::Normal, dtype)));
+        let generators = [Generator::Philox, Generator::Threefry, Generator::Mersenne].into_iter().cycle();
+        kinds.zip(generators).try_for_each(|((distribution, dtype), generator)| {
+            device.random(Draw { generator, distribution, dtype, len: 1, seed: 0, counter: 0 }, &output)
+        })
     })
 }

@@ -1,36 +1,41 @@
 //! Random numbers.
 
-use ferrofire_core::device::{Draw, Random};
+use ferrofire_core::device::{Distribution, Draw, Generator, Random};
 use ferrofire_core::{Buffer, DType, Result};
 
 use crate::Gpu;
 use crate::kernel::Source;
 
-static PHILOX: Source = Source { name: "philox", text: include_str!("random.cl") };
+static DRAW: Source = Source { name: "draw", text: include_str!("random.cl") };
 
-/// The consecutive counters whose blocks are interleaved, and the bytes of a block.
-const TILE: usize = 256;
-const BLOCK_BYTES: usize = 16;
+/// The tiles that a group makes from counters.
+const TILES: usize = 2;
 
 impl Random for Gpu {
-    fn random(&'static self, Draw { dtype, len, seed, counter }: Draw, output: &Buffer) -> Result<()> {
-        let blocks = len.div_ceil(TILE * BLOCK_BYTES / dtype.size()) * TILE;
-        let value = match dtype {
+    fn random(&'static self, draw: Draw, output: &Buffer) -> Result<()> {
+        let uniform = match draw.dtype {
             DType::B8 => "(item) & 1",
-            DType::F16 => "narrow_f16(UNIFORM(f32, item, 0x1p-16f))",
-            DType::F32 => "UNIFORM(f32, item, 0x1p-32f)",
-            DType::F64 => "UNIFORM(f64, item, 0x1p-64)",
+            float if float.is_float() => "NARROW(1 - FRACTION(item))",
             _ => "item",
         };
-        self.kernel(&PHILOX)
-            .define("T", dtype)
-            .define("SIZE", dtype.size())
-            .define("TILE", TILE)
-            .define("VALUE(item)", value)
-            .arg(output)
-            .arg(len as u64)
-            .arg(seed)
-            .arg(counter)
-            .launch(blocks.div_ceil(self.group_size()))
+        let tiles = if draw.generator == Generator::Mersenne { Draw::STRAND } else { TILES };
+        let mut call = self.kernel(&DRAW);
+        match draw.generator {
+            Generator::Philox => call.define("BLOCK(seed, counter)", "philox(seed, counter, 0, 0)"),
+            Generator::Threefry => call.define("BLOCK", "threefry"),
+            Generator::Mersenne => &mut call,
+        }
+        .define("T", draw.dtype)
+        .define("ITEM_SIZE", draw.item_size())
+        .define("BLOCKS", Draw::BLOCKS)
+        .define("TILES", tiles)
+        .define("NORMAL", draw.distribution == Distribution::Normal)
+        .define("UNIFORM(item)", uniform)
+        .define("NARROW", if draw.dtype == DType::F16 { "narrow_f16" } else { "" })
+        .arg(output)
+        .arg(draw.len as u64)
+        .arg(draw.seed)
+        .arg(draw.counter)
+        .launch(draw.len.div_ceil(tiles * draw.tile_len()))
     }
 }

@@ -1,4 +1,5 @@
 //! Arrays as text and as files.
 #![forbid(unsafe_code)]
 
+pub mod archive;
 pub mod print;

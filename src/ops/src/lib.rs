@@ -6,6 +6,7 @@
 mod check;
 pub mod data;
 pub mod elementwise;
+pub mod example;
 mod expr;
 pub mod index;
 pub mod random;

@@ -1,16 +1,21 @@
-//! Printing, and facts about the library.
+//! Printing, array files, and facts about the library.
 
-use std::ffi::{CStr, c_char, c_int};
+use std::ffi::{CStr, c_char, c_int, c_uint};
+use std::sync::atomic::Ordering::Relaxed;
 
+use ferrofire_io::archive::{self, Reader};
 use ferrofire_io::print::to_text;
+use ferrofire_ops::example;
 
-use super::defines::{af_array, af_dtype, af_err};
-use crate::arg::{Enum, Flag, Out, Text, held};
-use crate::call::{answer, entry};
-use crate::host;
+use super::defines::{af_array, af_dtype, af_err, af_someenum_t};
+use crate::arg::{Enum, Flag, Out, Text, array, held, meanings};
+use crate::call::{TRACES_ERRORS, answer, entry, produce};
+use crate::{host, registry};
 
 pub(crate) const REVISION: &CStr = c"ferrofire";
 const DEFAULT_PRECISION: c_int = 4;
+
+meanings!(af_someenum_t as (), else Argument; AF_ID => ());
 
 /// The name of this build, in static memory.
 #[unsafe(no_mangle)]
@@ -62,4 +67,57 @@ pub extern "C" fn af_array_to_string(
     answer("af_array_to_string", output, || {
         host::string(&to_text(exp.get("exp")?, &held("arr", arr)?, precision, transpose.get())?)
     })
+}
+
+/// Saves an array in a file under `key`, and gives its `index` there. Without `append`, it replaces the file's arrays.
+///
+/// If the call fails, the file keeps the arrays that it had.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_save_array(index: Out<c_int>, key: Text, arr: af_array, filename: Text, append: Flag) -> af_err {
+    answer("af_save_array", index, || {
+        let (key, path, array) = (key.get("key")?, filename.path("filename")?, held("arr", arr)?);
+        let index = if append.get() {
+            archive::append(path, key, &array)?
+        } else {
+            archive::save(path, key, &array).map(|()| 0)?
+        };
+        Ok(index as c_int)
+    })
+}
+
+/// Reads the array at `index` in a file, counting from 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_read_array_index(out: Out<af_array>, filename: Text, index: c_uint) -> af_err {
+    produce("af_read_array_index", out, || {
+        Reader::open(filename.path("filename")?)?.read_index(index, registry::device()?)
+    })
+}
+
+/// Reads the first array in a file that has this key.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_read_array_key(out: Out<af_array>, filename: Text, key: Text) -> af_err {
+    produce("af_read_array_key", out, || {
+        Reader::open(filename.path("filename")?)?.read_key(key.get("key")?, registry::device()?)
+    })
+}
+
+/// The index of the first array in a file that has this key, or -1.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_read_array_key_check(index: Out<c_int>, filename: Text, key: Text) -> af_err {
+    answer("af_read_array_key_check", index, || {
+        Ok(Reader::open(filename.path("filename")?)?.find(key.get("key")?)?.map_or(-1, |index| index as c_int))
+    })
+}
+
+/// Adds an array to itself: ArrayFire's example of how to write a function.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_example_function(out: Out<af_array>, r#in: af_array, param: Enum<af_someenum_t>) -> af_err {
+    produce("af_example_function", out, || param.get("param").and_then(|()| example::doubled(&array("in", r#in)?)))
+}
+
+/// Whether error messages, on every thread, end with the calls that led to them. At first they do not.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_set_enable_stacktrace(is_enabled: c_int) -> af_err {
+    TRACES_ERRORS.store(is_enabled != 0, Relaxed);
+    af_err::AF_SUCCESS
 }

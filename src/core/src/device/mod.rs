@@ -11,7 +11,7 @@ mod random;
 pub use fused::{Fused, ReduceOp};
 pub use info::{Backend, DeviceInfo};
 pub use memory::Memory;
-pub use random::{Draw, Random};
+pub use random::{Distribution, Draw, Generator, Random};
 
 /// A processor with its memory.
 pub trait Device: Memory + Fused + Random + Send + Sync {}

@@ -54,6 +54,12 @@ pub fn cos<T: Float>(x: T, simd: Simd) -> T {
 }
 
 #[inline(always)]
+pub fn sin_cos<T: Float>(x: T, simd: Simd) -> (T, T) {
+    let (sin, cos, turns) = quarter_turns(x, simd);
+    (turned(sin, cos, turns).times_sign(x), turned(sin, cos, turns + T::int(1)))
+}
+
+#[inline(always)]
 pub fn tan<T: Float>(x: T, simd: Simd) -> T {
     let (sin, cos, turns) = quarter_turns(x, simd);
     (pick(is_odd::<T>(turns), -cos, sin) / pick(is_odd::<T>(turns), sin, cos)).times_sign(x)

@@ -27,6 +27,9 @@ typedef unsigned long long u64;
 #define make_c32 make_float2
 #define make_c64 make_double2
 #define multiply_high __umulhi
+// Of an f32 between -pi and pi, within 2^-21.
+#define quick_sin __sinf
+#define quick_cos __cosf
 #define INFINITY __int_as_float(0x7f800000)
 
 INLINE float widen_f16(u16 bits) {

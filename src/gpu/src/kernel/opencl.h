@@ -29,6 +29,8 @@ typedef ulong u64;
 #define make_c32(x, y) ((float2)(x, y))
 #define make_c64(x, y) ((double2)(x, y))
 #define multiply_high mul_hi
+#define quick_sin sin
+#define quick_cos cos
 
 INLINE float widen_f16(u16 bits) { return vload_half(0, (const half *)&bits); }
 
