@@ -4,7 +4,7 @@ import ctypes as C
 
 import numpy as np
 
-from afcall import NUMPY, AfError, dims_of
+from afcall import NUMPY, AfError, Index, Seq, dims_of
 
 SPAN = (1, 1, 0)
 REAL_TYPES = [name for name in NUMPY if name[0] != "c"]
@@ -74,3 +74,23 @@ def refusal(af, call, *args):
         af.call("af_free_host", text)
         return error.code, message
     raise AssertionError("the call succeeded")
+
+
+def sequences(*ranges):
+    return len(ranges), (Seq * 4)(*[Seq(*r) for r in ranges])
+
+
+def indexers(*picks):
+    """A tuple is a sequence, and anything else an array of coordinates."""
+    made = (Index * 4)()
+    for index, pick in zip(made, picks):
+        index.isSeq = isinstance(pick, tuple)
+        if index.isSeq:
+            index.idx.seq = Seq(*pick)
+        else:
+            index.idx.arr = pick._as_parameter_
+    return len(picks), made
+
+
+def assign_in_place(af, target, picks, source):
+    af.call("af_assign_gen", C.byref(target._as_parameter_), target, *indexers(*picks), source)

@@ -13,6 +13,9 @@ ROOT = Path(__file__).resolve().parent.parent
 # The cases that must pass, as patterns over their ids.
 FAMILIES = [
     "^elementwise/",
+    "^data/",
+    "^reduce/",
+    "^statistics/",
     "^random/",
 ]
 

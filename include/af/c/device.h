@@ -76,6 +76,41 @@ AFAPI af_err af_device_mem_info(size_t *alloc_bytes, size_t *alloc_buffers, size
  */
 AFAPI af_err af_device_gc(void);
 
+/**
+ * An array over device memory, with no copy. Unless it is then locked, the memory is freed with the last handle.
+ */
+AFAPI af_err af_device_array(af_array *arr, void *data, unsigned int ndims, const dim_t *dims, af_dtype type);
+
+/**
+ * Locks the array's memory, and gives its address. A view or a shared array first gets packed memory of its own.
+ */
+AFAPI af_err af_get_device_ptr(void **ptr, af_array arr);
+
+/**
+ * Keeps the array's memory from being freed or reused, even after its last handle, until it is unlocked.
+ */
+AFAPI af_err af_lock_array(af_array arr);
+
+/**
+ * Gives the array's memory back into the library's care, however often it was locked.
+ */
+AFAPI af_err af_unlock_array(af_array arr);
+
+/**
+ * The same as `af_lock_array`.
+ */
+AFAPI AF_DEPRECATED("use af_lock_array") af_err af_lock_device_ptr(af_array arr);
+
+/**
+ * The same as `af_unlock_array`.
+ */
+AFAPI AF_DEPRECATED("use af_unlock_array") af_err af_unlock_device_ptr(af_array arr);
+
+/**
+ * Whether the array's memory is locked.
+ */
+AFAPI af_err af_is_locked_array(bool *res, af_array arr);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

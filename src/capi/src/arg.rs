@@ -43,6 +43,14 @@ impl<T> Out<T> {
     }
 }
 
+impl Out<af_array> {
+    /// The handle that the caller put there, for a function that may write into it. Null if the pointer is.
+    pub fn get(self) -> af_array {
+        // SAFETY: the type's contract. The value is only ever compared or looked up.
+        if self.is_null() { std::ptr::null_mut() } else { unsafe { self.0.read_volatile() } }
+    }
+}
+
 /// A `bool`. Clients that declare no argument types pass an `int`, of which only the low byte counts.
 #[repr(transparent)]
 #[derive(Clone, Copy)]

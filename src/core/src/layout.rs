@@ -40,6 +40,15 @@ impl Layout {
         self.shape.is_empty() || first >= 0 && last < len as i128
     }
 
+    /// The elements of the least buffer that it fits, if they can be counted.
+    pub fn reach(&self) -> Option<usize> {
+        let mut steps =
+            self.shape.iter().zip(self.strides).map(|(&extent, stride)| (extent - 1, stride.max(0) as usize));
+        steps.try_fold(self.offset.checked_add(1)?, |reach, (count, stride)| {
+            reach.checked_add(count.checked_mul(stride)?)
+        })
+    }
+
     /// The part that has `shape`, begins at coordinates `starts` and moves by `steps`, which may be negative.
     pub fn sliced(&self, shape: Shape, starts: &[usize], steps: &[isize]) -> Self {
         let mut part = Self { shape, ..*self };

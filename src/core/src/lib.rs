@@ -19,7 +19,7 @@ pub use array::{Array, Sharing};
 pub use device::{Device, DeviceRef};
 pub use dtype::DType;
 pub use error::{Error, ErrorKind, Result};
-pub use graph::{Access, BinaryOp, Edge, EdgeRule, Op, Program, Step, UnaryOp, Value};
+pub use graph::{Access, Axis, BinaryOp, Edge, EdgeRule, Op, Program, Step, Transposition, UnaryOp, Value};
 pub use layout::{Layout, Strides};
 pub use lock::Lock;
 pub use memory::{Address, Buffer, Pool, Usage, View};

@@ -47,6 +47,12 @@ impl Scalar {
         Self::from_bytes(dtype, &value.to_le_bytes())
     }
 
+    /// The greatest value of a real type.
+    pub fn highest(dtype: DType) -> Self {
+        let bits = 8 * dtype.size() - usize::from(!dtype.is_unsigned());
+        if dtype.is_float() { Self::from_f64(dtype, f64::INFINITY) } else { Self::from_integer(dtype, (1 << bits) - 1) }
+    }
+
     pub fn dtype(&self) -> DType {
         self.dtype
     }

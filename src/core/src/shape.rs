@@ -62,6 +62,14 @@ impl Shape {
         Self::new(&extents)
     }
 
+    /// With an `extent` that is no larger than the present one, so that nothing can overflow.
+    pub fn shortened(&self, dim: usize, extent: usize) -> Self {
+        assert!(extent <= self.0[dim].max(1), "lengthening a dimension");
+        let mut shape = *self;
+        shape.0[dim] = extent;
+        shape
+    }
+
     /// What is left after reducing over `dims`.
     pub fn collapsed(&self, dims: Range<usize>) -> Self {
         let mut shape = *self;

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use ferrofire_core::device::{DeviceInfo, Draw, Fused, Memory, Random, ReduceOp};
+use ferrofire_core::device::{DeviceInfo, Draw, Fused, Memory, Random, ReduceOp, Scan};
 use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Program, Result, View, ensure};
 
 use crate::element::Elements;
 use crate::parallel::copy;
-use crate::{info, map, random, reduce, scatter};
+use crate::{compact, histogram, info, map, random, reduce, scan, scatter};
 
 const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
@@ -85,8 +85,21 @@ impl Fused for Cpu {
         Ok(())
     }
 
-    fn reduce(&'static self, program: &Program, op: ReduceOp, dims: Range<usize>, output: &Buffer) -> Result<()> {
-        reduce::reduce(program, op, dims, output)
+    fn reduce(&'static self, program: &Program, op: ReduceOp, dims: Range<usize>, outputs: &[&Buffer]) -> Result<()> {
+        reduce::reduce(program, op, dims, outputs)
+    }
+
+    fn histogram(&'static self, program: &Program, rank: usize, bins: usize, output: &Buffer) -> Result<()> {
+        histogram::histogram(program, rank, bins, output);
+        Ok(())
+    }
+
+    fn scan(&'static self, program: &Program, scan: Scan, output: &Buffer) -> Result<()> {
+        scan::scan(program, scan, output)
+    }
+
+    fn compact(&'static self, program: &Program) -> Result<(Buffer, usize)> {
+        compact::compact(program)
     }
 
     fn scatter(&'static self, program: &Program, output: &Buffer) -> Result<()> {

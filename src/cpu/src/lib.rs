@@ -3,18 +3,23 @@
 //! A primitive makes a [`eval::Plan`] of its program, splits the work into [`parallel`] tasks, and reads the values
 //! block by block. Its own loops go in [`simd::vectorized`], and [`with_type!`] picks their element type.
 
+mod compact;
 mod device;
 pub mod element;
 pub mod eval;
+mod histogram;
 mod info;
 mod map;
 pub mod math;
+mod monoid;
 pub mod parallel;
 mod random;
 mod reduce;
+mod scan;
 mod scatter;
 pub mod simd;
 #[cfg(test)]
 mod tests;
+mod transpose;
 
 pub use device::device;

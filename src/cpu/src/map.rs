@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::eval::{Plan, Stream};
 use crate::parallel::copy;
+use crate::transpose::transpose;
 
 /// A program that is one load may be a plain copy, which needs no plan.
 #[inline]
@@ -24,6 +25,11 @@ pub fn map(program: &Program, outputs: &[View]) {
             // SAFETY: both are whole stretches of their buffers, and the output overlaps nothing that is read.
             return unsafe { copy(from_raw_parts_mut(to, whole.end * size), from_raw_parts(from, whole.end * size)) };
         }
+    }
+    if let [output] = outputs
+        && let Some(transposition) = program.transposition(output)
+    {
+        return transpose(program.result_dtype(), &transposition, output);
     }
     let mut streams = SmallVec::<[Stream; 2]>::new();
     for (&result, output) in program.results.iter().zip(outputs) {

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::{Backend, DeviceInfo, Distribution, Draw, Generator, ReduceOp};
+use ferrofire_core::device::{Backend, DeviceInfo, Distribution, Draw, Generator, ReduceOp, Scan};
 use ferrofire_core::{
     Address, Array, BinaryOp, Buffer, DeviceRef, EdgeRule, Layout, Result, Scalar, Shape, Sharing, UnaryOp,
 };
@@ -31,7 +31,10 @@ impl Driver for DryRun {
         Ok(())
     }
 
-    fn download(&self, _: &mut [u8], _: Address, _: usize) -> Result<()> {
+    fn download(&self, target: &mut [u8], _: Address, _: usize) -> Result<()> {
+        // A count of one, so that whatever depends on it is compiled too.
+        target.fill(0);
+        target[0] = 1;
         Ok(())
     }
 
@@ -145,6 +148,25 @@ fn every_kind_of_access_compiles() -> Result<()> {
             many_scalars = many_scalars.binary(BinaryOp::Add, &scalar)?;
         }
         many_scalars.eval()
+    })
+}
+
+#[test]
+fn every_other_pass_compiles() -> Result<()> {
+    compile(|device| {
+        for (dtype, op) in [(F32, ReduceOp::Sum), (S64, ReduceOp::Min), (C64, ReduceOp::Max)] {
+            for (extents, dim) in [([100, 1], 0), ([1 << 20, 1], 0), ([1 << 16, 3], 0), ([3, 1 << 16], 1)] {
+                stored(device, dtype, &extents)?.scan(Scan { op, dim, inclusive: dim == 0 }, None)?;
+            }
+            stored(device, dtype, &[99, 99])?.rearranged(|layout| layout.permuted(&[1, 0]))?.eval()?;
+        }
+        for (dtype, label) in [(F32, U32), (F64, U64)] {
+            let (a, labels) = (stored(device, dtype, &[999, 999])?, stored(device, label, &[999, 999])?);
+            Array::reduce_together([&a, &labels], ReduceOp::Least, 0..1)?;
+            Array::reduce_together([&a, &a, &a], ReduceOp::Moments, 1..2)?;
+        }
+        [9, 1 << 20].into_iter().try_for_each(|bins| stored(device, S32, &[999])?.histogram(2, bins).map(drop))?;
+        stored(device, B8, &[1 << 20])?.compact().map(drop)
     })
 }
 

@@ -11,3 +11,4 @@ mod expr;
 pub mod index;
 pub mod random;
 pub mod reduce;
+pub mod statistics;

@@ -345,7 +345,7 @@ pub enum af_topk_function {
     AF_TOPK_DEFAULT = 0,
 }
 
-/// Whether a variance divides by n - 1 (sample) or by n (population, the default).
+/// Whether a variance divides by n - 1 (sample) or by n (population).
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub enum af_var_bias {

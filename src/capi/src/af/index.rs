@@ -7,9 +7,10 @@ use ferrofire_ops::index::{self, Index};
 use smallvec::SmallVec;
 
 use super::defines::{af_array, af_err, dim_t};
-use super::seq::af_seq;
-use crate::arg::{self, Byte, Out, array, array_beside};
-use crate::call::produce;
+use super::seq::{af_make_seq, af_seq};
+use crate::arg::{self, Byte, Flag, Out, array, array_beside, held, non_null};
+use crate::call::{answer, entry, produce, publish};
+use crate::host;
 
 /// The part of `af_index_t` that `isSeq` chooses from.
 #[repr(C)]
@@ -79,4 +80,127 @@ pub unsafe extern "C" fn af_index_gen(
         // SAFETY: the caller passes `ndims` indexers.
         index::index(&input, &unsafe { indexers(ndims, indices, &input)? })
     })
+}
+
+/// The slices along `dim` that the vector `indices` numbers. Numbers outside the array are reflected into it.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_lookup(out: Out<af_array>, r#in: af_array, indices: af_array, dim: c_uint) -> af_err {
+    produce("af_lookup", out, || index::lookup(&array("in", r#in)?, &array("indices", indices)?, dim))
+}
+
+fn assign(
+    name: &str,
+    out: Out<af_array>,
+    lhs: af_array,
+    rhs: af_array,
+    indices: impl Fn(&Array) -> Result<Indices>,
+) -> af_err {
+    entry(name, || {
+        let (in_place, target) = (out.require("out")?.get() == lhs, held("lhs", lhs)?);
+        let result = index::assign(&target, &indices(&target)?, &array_beside("rhs", rhs, &target)?, in_place)?;
+        if !in_place {
+            out.set(publish(result));
+        }
+        Ok(())
+    })
+}
+
+/// `lhs` with `rhs`, converted to its type, in the part that `ndims` sequences pick.
+///
+/// If `*out` is `lhs` on entry, the write is in place and every array on that memory sees it. Otherwise `*out` is a new
+/// handle: on the memory of `lhs`, which changes, if nothing shares that; else on a copy.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn af_assign_seq(
+    out: Out<af_array>,
+    lhs: af_array,
+    ndims: c_uint,
+    indices: *const af_seq,
+    rhs: af_array,
+) -> af_err {
+    // SAFETY: the caller passes `ndims` sequences.
+    assign("af_assign_seq", out, lhs, rhs, |_| unsafe { sequences(ndims, indices) })
+}
+
+/// `af_assign_seq` with arrays of coordinates as well as sequences. With an array among them, the types must match.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn af_assign_gen(
+    out: Out<af_array>,
+    lhs: af_array,
+    ndims: dim_t,
+    indices: *const af_index_t,
+    rhs: af_array,
+) -> af_err {
+    // SAFETY: the caller passes `ndims` indexers.
+    assign("af_assign_gen", out, lhs, rhs, |target| unsafe { indexers(ndims, indices, target) })
+}
+
+fn sequence(seq: af_seq, is_batch: bool) -> af_index_t {
+    af_index_t { idx: af_index_value { seq }, isSeq: 1, isBatch: is_batch.into() }
+}
+
+/// # Safety
+/// `indexer` is null or addresses more than `dim` elements.
+unsafe fn set_indexer(indexer: *mut af_index_t, dim: dim_t, value: af_index_t) -> Result<()> {
+    ensure!((0..4).contains(&dim), Argument, "dim is {dim}, but must be 0, 1, 2 or 3");
+    // SAFETY: the caller's promise.
+    unsafe { non_null("indexer", indexer)?.add(dim as usize).write(value) };
+    Ok(())
+}
+
+/// Four indexers that each take a whole dimension, to be freed with `af_release_indexers`.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_create_indexers(indexers: Out<*mut af_index_t>) -> af_err {
+    answer("af_create_indexers", indexers, || {
+        let four = host::allocate(size_of::<[af_index_t; 4]>())?.cast::<[af_index_t; 4]>();
+        // SAFETY: it was just allocated.
+        unsafe { four.write([sequence(af_make_seq(1.0, 1.0, 0.0), false); 4]) };
+        Ok(four.cast())
+    })
+}
+
+/// Makes indexer number `dim` an array of coordinates, which it borrows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn af_set_array_indexer(indexer: *mut af_index_t, idx: af_array, dim: dim_t) -> af_err {
+    entry("af_set_array_indexer", || {
+        let value = af_index_t { idx: af_index_value { arr: non_null("idx", idx)? }, isSeq: 0, isBatch: 0 };
+        // SAFETY: the caller passes that many indexers.
+        unsafe { set_indexer(indexer, dim, value) }
+    })
+}
+
+/// Makes indexer number `dim` a sequence.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn af_set_seq_indexer(
+    indexer: *mut af_index_t,
+    idx: *const af_seq,
+    dim: dim_t,
+    is_batch: Flag,
+) -> af_err {
+    // SAFETY: the caller passes one sequence, and that many indexers.
+    entry("af_set_seq_indexer", || unsafe {
+        set_indexer(indexer, dim, sequence(arg::slice("idx", idx, 1)?[0], is_batch.get()))
+    })
+}
+
+/// `af_set_seq_indexer` with the sequence's fields.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn af_set_seq_param_indexer(
+    indexer: *mut af_index_t,
+    begin: f64,
+    end: f64,
+    step: f64,
+    dim: dim_t,
+    is_batch: Flag,
+) -> af_err {
+    let value = sequence(af_make_seq(begin, end, step), is_batch.get());
+    // SAFETY: the caller passes that many indexers.
+    entry("af_set_seq_param_indexer", || unsafe { set_indexer(indexer, dim, value) })
+}
+
+/// Frees what `af_create_indexers` made.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn af_release_indexers(indexers: *mut af_index_t) -> af_err {
+    // SAFETY: the caller passes null or what `af_create_indexers` allocated.
+    unsafe { libc::free(indexers.cast()) };
+    af_err::AF_SUCCESS
 }

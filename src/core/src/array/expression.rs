@@ -5,8 +5,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::{Array, Contents};
-use crate::device::{self, ReduceOp};
+use crate::device::{self, ReduceOp, Scan};
 use crate::graph::{self, Kind, Named, Node};
 use crate::{Access, BinaryOp, DType, DeviceRef, EdgeRule, Layout, Program, Result, Scalar, Shape, UnaryOp, ensure};
 
@@ -131,15 +133,59 @@ impl Array {
     /// The program whose results are `arrays`, for a primitive that does not store them.
     pub fn program(arrays: &[&Self]) -> Result<Program> {
         let (device, shape) = Self::meet(arrays)?;
-        let roots: smallvec::SmallVec<[_; 3]> = arrays.iter().map(|array| array.node()).collect();
+        let roots: SmallVec<[_; 3]> = arrays.iter().map(|array| array.node()).collect();
         graph::consume(device, shape, &roots)
     }
 
     /// Folds the neighbouring dimensions `dims`, none of them empty, to extent 1.
     pub fn reduce(&self, op: ReduceOp, dims: Range<usize>) -> Result<Self> {
-        assert!(!self.0.shape[dims.clone()].contains(&0), "nothing to reduce");
-        Self::generate(self.device(), self.dtype(), self.0.shape.collapsed(dims.clone()), |output| {
-            self.device().reduce(&Self::program(&[self])?, op, dims, output)
+        Self::reduce_together([self], op, dims).map(|[total]| total)
+    }
+
+    /// [`Array::reduce`] for an operation on tuples.
+    pub fn reduce_together<const N: usize>(arrays: [&Self; N], op: ReduceOp, dims: Range<usize>) -> Result<[Self; N]> {
+        let (device, shape) = Self::meet(&arrays)?;
+        assert!(!shape[dims.clone()].contains(&0), "nothing to reduce");
+        let mut totals = arrays.map(Self::clone);
+        for total in &mut totals {
+            *total = Self::uninitialized(device, total.dtype(), shape.collapsed(dims.clone()))?;
+        }
+        if !shape.is_empty() {
+            let views = totals.iter().map(Self::stored).collect::<Result<SmallVec<[_; N]>>>()?;
+            device.reduce(
+                &Self::program(&arrays)?,
+                op,
+                dims,
+                &std::array::from_fn::<_, N, _>(|n| &*views[n].buffer),
+            )?;
+        }
+        Ok(totals)
+    }
+
+    /// For each slice after `rank` dimensions, how often this `S32` array has each value below `bins`, as a column.
+    pub fn histogram(&self, rank: usize, bins: usize) -> Result<Self> {
+        Self::generate(self.device(), DType::U32, self.shape().collapsed(0..rank).with(0, bins)?, |output| {
+            self.device().histogram(&Self::program(&[self])?, rank, bins, output)
         })
+    }
+
+    /// Running totals, which also begin anew wherever the `B8` array `heads` is not zero.
+    pub fn scan(&self, scan: Scan, heads: Option<&Self>) -> Result<Self> {
+        let (device, shape) = (self.device(), self.shape());
+        Self::generate(device, self.dtype(), shape, |output| {
+            if heads.is_none() && shape.rank() <= scan.dim + 1 {
+                return device.scan(&Self::program(&[self])?, scan, output);
+            }
+            let along = Self::coordinates(device, DType::index_for(shape[scan.dim]), scan.dim, shape[scan.dim])?;
+            let firsts = along.binary(BinaryOp::Eq, &Self::zeros(device, along.dtype(), Shape::SCALAR))?;
+            let heads = heads.map_or(Ok(firsts.clone()), |heads| heads.binary(BinaryOp::Or, &firsts))?;
+            device.scan(&Self::program(&[self, &heads])?, scan, output)
+        })
+    }
+
+    /// The numbers, as a `U32` column, of the elements of this `B8` array that are not zero. It has 1 to 2^32.
+    pub fn compact(&self) -> Result<Self> {
+        let (numbers, count) = self.device().compact(&Self::program(&[self])?)?;
+        Self::from_buffer(numbers, DType::U32, Layout::packed(Shape::new(&[count])?))
     }
 }

@@ -16,11 +16,12 @@ impl Stored {
 
 impl Array {
     /// An array over all of `buffer` or a part of it.
-    pub fn from_buffer(buffer: Buffer, dtype: DType, layout: Layout) -> Result<Self> {
+    pub fn from_buffer(buffer: impl Into<Arc<Buffer>>, dtype: DType, layout: Layout) -> Result<Self> {
+        let buffer = buffer.into();
         let (device, info) = (buffer.device(), buffer.device().info());
         ensure!(info.has_f64 || !dtype.is_double(), NoDouble, "{} cannot compute in {dtype}", info.name);
         ensure!(layout.fits(buffer.bytes() / dtype.size()), Size, "{layout:?} reaches outside its buffer");
-        let stored = Stored { layout, ..Stored::packed(Claim::new(Arc::new(buffer)), layout.shape) };
+        let stored = Stored { layout, ..Stored::packed(Claim::new(buffer), layout.shape) };
         Ok(Self::new(device, dtype, layout.shape, Contents::Stored(stored)))
     }
 
@@ -37,6 +38,11 @@ impl Array {
         let buffer = Buffer::new(device, shape.len() * dtype.size())?;
         fill(&buffer)?;
         Self::from_buffer(buffer, dtype, Layout::packed(shape))
+    }
+
+    /// A packed array whose elements the caller is about to write.
+    pub fn uninitialized(device: DeviceRef, dtype: DType, shape: Shape) -> Result<Self> {
+        Self::generate(device, dtype, shape, |_| Ok(()))
     }
 
     /// Copies packed elements from the host.
@@ -105,7 +111,7 @@ impl Array {
 
     /// A packed array with the same values and memory of its own.
     pub fn copy(&self) -> Result<Self> {
-        let copy = Self::generate(self.device(), self.dtype(), self.shape(), |_| Ok(()))?;
+        let copy = Self::uninitialized(self.device(), self.dtype(), self.shape())?;
         copy.write_part(&copy.stored()?, self)?;
         Ok(copy)
     }

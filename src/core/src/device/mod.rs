@@ -8,7 +8,7 @@ mod info;
 mod memory;
 mod random;
 
-pub use fused::{Fused, ReduceOp};
+pub use fused::{Fused, MAX_FOLDED, ReduceOp, Scan};
 pub use info::{Backend, DeviceInfo};
 pub use memory::Memory;
 pub use random::{Distribution, Draw, Generator, Random};

@@ -6,6 +6,7 @@ mod node;
 mod op;
 mod program;
 mod schedule;
+mod transposition;
 
 pub use access::{Access, Edge, EdgeRule};
 pub(crate) use flatten::reads;
@@ -13,3 +14,4 @@ pub(crate) use node::{Kind, Named, Node};
 pub use op::{BinaryOp, UnaryOp};
 pub use program::{Op, Program, Step, Value};
 pub(crate) use schedule::{consume, extend, store};
+pub use transposition::{Axis, Transposition};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Access, BinaryOp, UnaryOp};
-use crate::{Buffer, DType, Scalar, Shape};
+use crate::{Buffer, DType, DeviceRef, Layout, Result, Scalar, Shape};
 
 /// The number of an earlier step.
 pub type Value = u16;
@@ -69,6 +69,33 @@ pub struct Program {
 }
 
 impl Program {
+    /// One whose results are what `buffers` hold, packed: for a primitive's second pass over its own scratch memory.
+    pub fn loading(shape: Shape, buffers: impl IntoIterator<Item = (DType, Arc<Buffer>)>) -> Self {
+        let (dtypes, buffers): (Vec<_>, Vec<_>) = buffers.into_iter().unzip();
+        let load = |(n, dtype)| Step { dtype, op: Op::Load { buffer: n, access: n } };
+        Self {
+            shape,
+            steps: (0..).zip(dtypes).map(load).collect(),
+            results: (0..buffers.len() as Value).collect(),
+            scalars: Vec::new(),
+            accesses: vec![Access::from(&Layout::packed(shape)); buffers.len()],
+            buffers,
+        }
+    }
+
+    /// [`Program::loading`] over fresh scratch memory, with a buffer for each result of `like`.
+    pub fn loading_scratch(device: DeviceRef, shape: Shape, like: &Self) -> Result<Self> {
+        let dtypes = like.results.iter().map(|&result| like.dtype(result));
+        let buffers = dtypes.map(|dtype| Ok((dtype, Arc::new(Buffer::scratch(device, shape.len() * dtype.size())?))));
+        Ok(Self::loading(shape, buffers.collect::<Result<Vec<_>>>()?))
+    }
+
+    /// One whose result is `value` everywhere.
+    pub fn filling(shape: Shape, value: Scalar) -> Self {
+        let steps = vec![Step { dtype: value.dtype(), op: Op::Scalar(0) }];
+        Self { steps, results: vec![0], scalars: vec![value], ..Self::loading(shape, []) }
+    }
+
     pub fn dtype(&self, value: Value) -> DType {
         self.steps[value as usize].dtype
     }

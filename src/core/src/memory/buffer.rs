@@ -12,8 +12,10 @@ pub struct Address(pub usize);
 
 /// Who frees a buffer's memory.
 #[derive(Clone, Copy)]
-enum Owner {
+pub(super) enum Owner {
     Pool(Purpose),
+    /// The device, unless the client has locked it.
+    Adopted,
     /// A client, or nobody when there are no bytes.
     Outside,
 }
@@ -22,10 +24,11 @@ pub struct Buffer {
     device: DeviceRef,
     address: Address,
     bytes: usize,
-    owner: Owner,
+    pub(super) owner: Owner,
     /// How many storage cells and expressions count on these values.
     pub(super) claims: AtomicUsize,
-    exposed: AtomicBool,
+    pub(super) exposed: AtomicBool,
+    pub(super) locked: AtomicBool,
 }
 
 impl Buffer {
@@ -54,8 +57,9 @@ impl Buffer {
         Ok(Self::owned_by(Owner::Pool(purpose), device, address, bytes))
     }
 
-    fn owned_by(owner: Owner, device: DeviceRef, address: Address, bytes: usize) -> Self {
-        Self { device, address, bytes, owner, claims: AtomicUsize::new(0), exposed: AtomicBool::new(false) }
+    pub(super) fn owned_by(owner: Owner, device: DeviceRef, address: Address, bytes: usize) -> Self {
+        let (claims, exposed, locked) = Default::default();
+        Self { device, address, bytes, owner, claims, exposed, locked }
     }
 
     pub fn device(&self) -> DeviceRef {
@@ -75,16 +79,17 @@ impl Buffer {
     pub fn is_exposed(&self) -> bool {
         self.exposed.load(Relaxed)
     }
-
-    pub(crate) fn expose(&self) {
-        self.exposed.store(true, Relaxed);
-    }
 }
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if let Owner::Pool(purpose) = self.owner {
-            self.device.pool().give_back(self.address, self.bytes, purpose);
+        if self.is_exposed() {
+            self.device.pool().ledger.forget(self.address);
+        }
+        match self.owner {
+            Owner::Pool(purpose) => self.device.pool().give_back(self.address, self.bytes, purpose),
+            Owner::Adopted if !self.is_locked() => self.device.free(self.address),
+            Owner::Adopted | Owner::Outside => {}
         }
     }
 }

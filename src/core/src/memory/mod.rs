@@ -1,6 +1,7 @@
 //! Device memory: buffers, who shares them, and the pool they come from.
 
 mod buffer;
+mod lending;
 mod pool;
 mod storage;
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::lending::Ledger;
 use crate::{Address, DeviceRef, ErrorKind, Lock, Result, error};
 
 const DEFAULT_STEP: usize = 1024;
@@ -43,6 +44,7 @@ struct Shelf {
 #[derive(Default)]
 pub struct Pool {
     shelves: [Lock<Shelf>; 2],
+    pub(super) ledger: Ledger,
 }
 
 impl Pool {

@@ -68,10 +68,8 @@ impl Evaluator<'_, '_> {
 
     /// Calls `visit` with the first result's values over `range`, in order, and the position of each block's first.
     #[inline]
-    pub fn blocks<T: Pod>(&mut self, mut range: Range<usize>, mut visit: impl FnMut(usize, &[T])) {
-        while !range.is_empty() {
-            let block = self.plan.first_block(range.clone());
-            range.start = block.end;
+    pub fn blocks<T: Pod>(&mut self, range: Range<usize>, mut visit: impl FnMut(usize, &[T])) {
+        for block in self.plan.blocks(range) {
             visit(block.start, self.run(block).result(0));
         }
     }

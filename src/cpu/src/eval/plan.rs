@@ -130,6 +130,16 @@ impl<'a> Plan<'a> {
         range.start..range.start + len
     }
 
+    /// The best blocks that cover `range`, in order.
+    #[inline]
+    pub fn blocks(&self, mut range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        std::iter::from_fn(move || {
+            let block = (!range.is_empty()).then(|| self.first_block(range.clone()))?;
+            range.start = block.end;
+            Some(block)
+        })
+    }
+
     /// Calls `task` with each number below `count`, in parallel.
     ///
     /// Tasks are taken to divide the elements evenly and in order. Those that read the same part of a broadcast input
@@ -156,12 +166,7 @@ impl<'a> Plan<'a> {
     pub fn for_each_block(&self, visit: impl Fn(&mut Evaluator, Range<usize>) + Sync) {
         let (len, task_len) = (self.program.shape.len(), self.task_len());
         self.for_each_task(len.div_ceil(task_len), |evaluator, task| {
-            let mut rest = parallel::piece(task, task_len, len);
-            while !rest.is_empty() {
-                let block = self.first_block(rest.clone());
-                rest.start = block.end;
-                visit(evaluator, block);
-            }
+            self.blocks(parallel::piece(task, task_len, len)).for_each(|block| visit(evaluator, block));
         });
     }
 

@@ -1,234 +1,195 @@
 //! The loops of a reduction, behind an interface of bytes so that the code which drives them is compiled once.
 
+use std::array::from_fn;
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
-use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::ReduceOp;
-use num_complex::Complex64;
+use ferrofire_core::DType;
+use ferrofire_core::device::{MAX_FOLDED, ReduceOp};
 
+use crate::monoid::{Least, Moments, Monoid, with_monoid};
 use crate::simd::vectorized;
 use crate::with_type;
 
 /// How many accumulators a long run is spread over. The same for every instruction set, and so is the result.
 pub const LANES: usize = 32;
 
+/// The bytes of each number of some tuples. Planes that the tuples do not have are empty.
+pub type Planes<'a> = [&'a [u8]; MAX_FOLDED];
+pub type PlanesMut<'a> = [&'a mut [u8]; MAX_FOLDED];
+
+#[inline(always)]
+pub fn part<'a>(planes: Planes<'a>, bytes: Range<usize>) -> Planes<'a> {
+    planes.map(|plane| plane.get(bytes.clone()).unwrap_or_default())
+}
+
+#[inline(always)]
+pub fn part_mut<'a>(planes: &'a mut PlanesMut, bytes: Range<usize>) -> PlanesMut<'a> {
+    planes.each_mut().map(|plane| plane.get_mut(bytes.clone()).unwrap_or_default())
+}
+
 pub trait Fold: Sync {
     /// Whether a tie makes the order of the elements matter.
     fn is_ordered(&self) -> bool;
 
     /// Sets accumulators to the value of an empty fold.
-    fn reset(&self, totals: &mut [u8]);
+    fn reset(&self, totals: &mut PlanesMut);
 
     /// Folds each value into the next accumulator, beginning `phase` bytes in and going round.
-    fn accumulate(&self, totals: &mut [u8], phase: usize, values: &[u8]);
+    fn accumulate(&self, totals: &mut PlanesMut, phase: usize, values: Planes);
 
-    /// Folds [`LANES`] accumulators into one element, and resets them.
-    fn collapse(&self, lanes: &mut [u8], output: &mut [u8]);
+    /// Folds rows of accumulators, a power of two of them, by halves into one; and resets them.
+    fn collapse(&self, rows: &mut PlanesMut, output: &mut PlanesMut);
 
     /// Folds each `count` neighbouring values, keeping their order. `spare` has room for as many values.
-    fn groups(&self, count: usize, values: &[u8], spare: &mut [u8], output: &mut [u8]);
+    fn groups(&self, count: usize, values: Planes, spare: &mut PlanesMut, output: &mut PlanesMut);
 }
 
-trait Monoid<T> {
-    const IDENTITY: T;
-    /// Whether `combine` picks one of its arguments, and skips a second one that is NaN.
-    const PICKS: bool;
-    const ORDERED: bool = false;
-
-    fn combine(total: T, value: T) -> T;
-}
-
-struct Sum;
-struct Product;
-struct Min;
-struct Max;
-
-macro_rules! monoid {
-    ($name:ident, $picks:expr, $($type:ty: $identity:expr),+; |$a:ident, $b:ident| $combine:expr) => {$(
-        impl Monoid<$type> for $name {
-            const IDENTITY: $type = $identity;
-            const PICKS: bool = $picks;
-
-            #[inline(always)]
-            fn combine($a: $type, $b: $type) -> $type {
-                $combine
-            }
-        }
-    )+};
-}
-
-macro_rules! extremes {
-    ($($type:ty),+; $low:ident, $high:ident) => {
-        monoid!(Min, true, $($type: <$type>::$high),+; |a, b| if b < a { b } else { a });
-        monoid!(Max, true, $($type: <$type>::$low),+; |a, b| if b > a { b } else { a });
-    };
-}
-
-monoid!(Sum, false, u32: 0, u64: 0; |a, b| a.wrapping_add(b));
-monoid!(Sum, false, f32: 0.0, f64: 0.0; |a, b| a + b);
-monoid!(Sum, false, [f32; 2]: [0.0; 2], [f64; 2]: [0.0; 2]; |a, b| [a[0] + b[0], a[1] + b[1]]);
-monoid!(Product, false, u32: 1, u64: 1; |a, b| a.wrapping_mul(b));
-monoid!(Product, false, f32: 1.0, f64: 1.0; |a, b| a * b);
-monoid!(Product, false, [f32; 2]: [1.0, 0.0], [f64; 2]: [1.0, 0.0]; |a, b| {
-    [a[0] * b[0] - a[1] * b[1], a[0] * b[1] + a[1] * b[0]]
-});
-extremes!(i8, u8, i16, u16, i32, u32, i64, u64; MIN, MAX);
-extremes!(f32, f64; NEG_INFINITY, INFINITY);
-
-macro_rules! by_magnitude {
-    ($name:ident, $start:ident, $order:ident) => {
-        by_magnitude!($name, $start, $order, f32);
-        by_magnitude!($name, $start, $order, f64);
-    };
-    ($name:ident, $start:ident, $order:ident, $type:ty) => {
-        impl Monoid<[$type; 2]> for $name {
-            const IDENTITY: [$type; 2] = [$start as $type, 0.0];
-            const PICKS: bool = true;
-            const ORDERED: bool = true;
-
-            #[inline(always)]
-            fn combine(total: [$type; 2], value: [$type; 2]) -> [$type; 2] {
-                let order = compare_magnitudes(value.map(f64::from), total.map(f64::from));
-                if order == Some(std::cmp::Ordering::$order) { value } else { total }
-            }
-        }
-    };
-}
-
-const LARGEST: f32 = f32::INFINITY;
-const SMALLEST: f32 = 0.0;
-by_magnitude!(Min, LARGEST, Less);
-by_magnitude!(Max, SMALLEST, Greater);
-
-#[inline(never)]
-fn compare_magnitudes(a: [f64; 2], b: [f64; 2]) -> Option<std::cmp::Ordering> {
-    let [a, b] = [a, b].map(|[re, im]| Complex64::new(re, im));
-    let (a_squared, b_squared) = (a.norm_sqr(), b.norm_sqr());
-    // The squares decide unless both have overflowed or underflowed.
-    if a_squared.is_normal() || b_squared.is_normal() || a_squared.is_nan() {
-        a_squared.partial_cmp(&b_squared)
-    } else {
-        a.norm().partial_cmp(&b.norm())
-    }
-}
-
-struct Loops<M, T>(PhantomData<fn(M, T)>);
+struct Loops<M, T, const N: usize>(PhantomData<fn(M, T)>);
 
 pub fn fold(op: ReduceOp, dtype: DType) -> &'static dyn Fold {
-    fn of<M: Monoid<T> + 'static, T: Pod>() -> &'static dyn Fold {
-        &Loops::<M, T>(PhantomData)
-    }
-    macro_rules! arithmetic {
-        ($name:ident) => {
-            match dtype {
-                S32 | U32 => of::<$name, u32>(),
-                S64 | U64 => of::<$name, u64>(),
-                C32 | C64 => with_type!(dtype.real(), T in float => of::<$name, [T; 2]>()),
-                _ => with_type!(dtype, T in float => of::<$name, T>()),
-            }
-        };
+    fn of<M: Monoid<T, N> + 'static, T: Pod, const N: usize>() -> &'static dyn Fold {
+        &Loops::<M, T, N>(PhantomData)
     }
     match op {
-        ReduceOp::Sum => arithmetic!(Sum),
-        ReduceOp::Product => arithmetic!(Product),
-        ReduceOp::Min if dtype.is_complex() => with_type!(dtype.real(), T in float => of::<Min, [T; 2]>()),
-        ReduceOp::Max if dtype.is_complex() => with_type!(dtype.real(), T in float => of::<Max, [T; 2]>()),
-        ReduceOp::Min => with_type!(dtype, T in real => of::<Min, T>()),
-        ReduceOp::Max => with_type!(dtype, T in real => of::<Max, T>()),
+        ReduceOp::Moments => with_type!(dtype, T in float => of::<Moments, T, 3>()),
+        ReduceOp::Least => with_type!(@match dtype, T, of::<Least, T, 2>();
+            S32 => i32, U32 => u32, S64 => i64, U64 => u64, F32 => f32, F64 => f64),
+        _ => with_monoid!(op, dtype, M, T => of::<M, T, 1>()),
     }
 }
 
-impl<M: Monoid<T>, T: Pod> Loops<M, T> {
+impl<M: Monoid<T, N>, T: Pod, const N: usize> Loops<M, T, N> {
     #[inline(always)]
-    fn in_order(values: &[T]) -> T {
-        let mut total = if M::PICKS { M::combine(M::IDENTITY, values[0]) } else { values[0] };
-        for &value in &values[1..] {
-            total = M::combine(total, value);
-        }
-        total
+    fn typed<'a>(planes: Planes<'a>) -> [&'a [T]; N] {
+        from_fn(|plane| cast_slice(planes[plane]))
     }
 
-    /// A constant `N` lets the loop vectorize across groups.
     #[inline(always)]
-    fn groups_of<const N: usize>(values: &[T], output: &mut [T]) {
+    fn typed_mut<'a>(planes: &'a mut PlanesMut) -> [&'a mut [T]; N] {
+        let mut planes = planes.iter_mut();
+        from_fn(|_| planes.next().map_or(&mut [][..], |plane| cast_slice_mut(plane)))
+    }
+
+    /// A constant `count` lets the loop vectorize across groups.
+    #[inline(always)]
+    fn groups_of(count: usize, values: [&[T]; N], output: [&mut [T]; N]) {
+        let len = output[0].len();
+        let (values, output) = (values.map(|plane| &plane[..len * count]), output.map(|plane| &mut plane[..len]));
+        for n in 0..len {
+            // SAFETY: each plane was just cut to `len` groups.
+            let value = |member: usize| from_fn(|plane| unsafe { *values[plane].get_unchecked(n * count + member) });
+            let mut total = if M::PICKS { M::combine(M::IDENTITY, value(0)) } else { value(0) };
+            for member in 1..count {
+                total = M::combine(total, value(member));
+            }
+            (0..N).for_each(|plane| output[plane][n] = total[plane]);
+        }
+    }
+
+    fn pairs(values: [&[T]; N], output: [&mut [T]; N]) {
         vectorized(
             #[inline(always)]
-            move |_| {
-                for (total, group) in output.iter_mut().zip(values.as_chunks::<N>().0) {
-                    *total = Self::in_order(group);
-                }
-            },
+            move |_| Self::groups_of(2, values, output),
         );
     }
 
     #[inline(always)]
-    fn elementwise(totals: &mut [T], values: &[T]) {
-        for (total, &value) in totals.iter_mut().zip(values) {
-            *total = M::combine(*total, value);
+    fn elementwise(totals: [&mut [T]; N], values: [&[T]; N]) {
+        let len = totals[0].len().min(values[0].len());
+        let (totals, values) = (totals.map(|plane| &mut plane[..len]), values.map(|plane| &plane[..len]));
+        for n in 0..len {
+            let total = M::combine(from_fn(|plane| totals[plane][n]), from_fn(|plane| values[plane][n]));
+            (0..N).for_each(|plane| totals[plane][n] = total[plane]);
         }
+    }
+
+    /// Folds whole rounds of [`LANES`] values in registers, and returns the rest.
+    #[inline(always)]
+    fn rounds<'a>(totals: &mut [&mut [T]; N], values: [&'a [T]; N]) -> [&'a [T]; N] {
+        let mut lanes: [[T; LANES]; N] = from_fn(|plane| totals[plane].as_chunks().0[0]);
+        let (rounds, count) = (values.map(|plane| plane.as_chunks::<LANES>().0), values[0].len() / LANES);
+        for round in 0..count {
+            // Hidden, or the compiler vectorizes integers across rounds, with gathers.
+            let round: [&[T; LANES]; N] = from_fn(|plane| std::hint::black_box(&rounds[plane][round]));
+            for n in 0..LANES {
+                let total = M::combine(from_fn(|plane| lanes[plane][n]), from_fn(|plane| round[plane][n]));
+                (0..N).for_each(|plane| lanes[plane][n] = total[plane]);
+            }
+        }
+        (0..N).for_each(|plane| totals[plane].copy_from_slice(&lanes[plane]));
+        values.map(|plane| &plane[count * LANES..])
     }
 }
 
-impl<M: Monoid<T>, T: Pod> Fold for Loops<M, T> {
+impl<M: Monoid<T, N>, T: Pod, const N: usize> Fold for Loops<M, T, N> {
     fn is_ordered(&self) -> bool {
         M::ORDERED
     }
 
-    fn reset(&self, totals: &mut [u8]) {
-        cast_slice_mut(totals).fill(M::IDENTITY);
+    fn reset(&self, totals: &mut PlanesMut) {
+        Self::typed_mut(totals).into_iter().zip(M::IDENTITY).for_each(|(plane, identity)| plane.fill(identity));
     }
 
-    fn accumulate(&self, totals: &mut [u8], phase: usize, values: &[u8]) {
-        let (totals, mut values): (&mut [T], &[T]) = (cast_slice_mut(totals), cast_slice(values));
-        let mut phase = phase / size_of::<T>();
+    fn accumulate(&self, totals: &mut PlanesMut, phase: usize, values: Planes) {
+        let (mut totals, mut values, mut phase) =
+            (Self::typed_mut(totals), Self::typed(values), phase / size_of::<T>());
         vectorized(
             #[inline(always)]
             move |_| {
-                while !values.is_empty() {
-                    if let (Ok(lanes), 0, false) = (<&mut [T; LANES]>::try_from(&mut *totals), phase, M::ORDERED) {
-                        let (mut in_registers, rounds);
-                        (in_registers, (rounds, values)) = (*lanes, values.as_chunks::<LANES>());
-                        for round in rounds {
-                            // Hidden, or the compiler vectorizes integers across rounds, with gathers.
-                            Self::elementwise(&mut in_registers, std::hint::black_box(round));
-                        }
-                        *lanes = in_registers;
+                while !values[0].is_empty() {
+                    let len = totals[0].len();
+                    if len == LANES && phase == 0 && !M::ORDERED {
+                        values = Self::rounds(&mut totals, values);
                     }
-                    Self::elementwise(&mut totals[phase..], values);
-                    values = values.get(totals.len() - phase..).unwrap_or_default();
+                    Self::elementwise(totals.each_mut().map(|plane| &mut plane[phase..]), values);
+                    values = values.map(|plane| plane.get(len - phase..).unwrap_or_default());
                     phase = 0;
                 }
             },
         );
     }
 
-    fn collapse(&self, lanes: &mut [u8], output: &mut [u8]) {
-        let mut totals: [T; LANES] = std::mem::replace(&mut cast_slice_mut(lanes)[0], [M::IDENTITY; LANES]);
-        for level in (0..LANES.ilog2()).rev() {
-            let (low, high) = totals.split_at_mut(1 << level);
-            Self::elementwise(low, high);
-        }
-        cast_slice_mut(output)[0] = totals[0];
+    fn collapse(&self, rows: &mut PlanesMut, output: &mut PlanesMut) {
+        let (mut totals, output) = (Self::typed_mut(rows), Self::typed_mut(output));
+        let (width, mut half) = (output[0].len(), totals[0].len() / 2);
+        vectorized(
+            #[inline(always)]
+            move |_| {
+                while half >= width {
+                    let mut highs: [&[T]; N] = [&[]; N];
+                    let mut next = highs.iter_mut();
+                    let lows = totals.each_mut().map(|plane| {
+                        let (low, high) = plane.split_at_mut(half);
+                        next.next().into_iter().for_each(|slot| *slot = high);
+                        low
+                    });
+                    Self::elementwise(lows, highs);
+                    half /= 2;
+                }
+                output.into_iter().zip(totals).for_each(|(output, plane)| output.copy_from_slice(&plane[..width]));
+            },
+        );
+        self.reset(rows);
     }
 
-    fn groups(&self, mut count: usize, values: &[u8], spare: &mut [u8], output: &mut [u8]) {
-        let (mut values, mut spare, output): (&[T], &mut [T], &mut [T]) =
-            (cast_slice(values), cast_slice_mut(spare), cast_slice_mut(output));
+    fn groups(&self, mut count: usize, values: Planes, spare: &mut PlanesMut, output: &mut PlanesMut) {
+        let (mut values, mut spare, output) = (Self::typed(values), Self::typed_mut(spare), Self::typed_mut(output));
         // Folding pairs vectorizes however short the groups are.
         while count > 2 && count.is_multiple_of(2) {
-            let halved;
-            (halved, spare) = spare.split_at_mut(values.len() / 2);
-            Self::groups_of::<2>(values, halved);
-            (values, count) = (halved, count / 2);
+            let mut halved =
+                spare.each_mut().map(|plane| plane.split_off_mut(..values[0].len() / 2).unwrap_or_default());
+            Self::pairs(values, halved.each_mut().map(|plane| &mut **plane));
+            (values, count) = (halved.map(|plane| &*plane), count / 2);
         }
         match count {
-            2 => Self::groups_of::<2>(values, output),
-            3 => Self::groups_of::<3>(values, output),
-            _ => output
-                .iter_mut()
-                .zip(values.chunks_exact(count))
-                .for_each(|(total, group)| *total = Self::in_order(group)),
+            2 => Self::pairs(values, output),
+            3 => vectorized(
+                #[inline(always)]
+                move |_| Self::groups_of(3, values, output),
+            ),
+            _ => Self::groups_of(count, values, output),
         }
     }
 }

@@ -1,17 +1,18 @@
-//! Folds a program's result over some dimensions, in an order that depends on nothing but the shape.
+//! Folds a program's results over some dimensions, in an order that depends on nothing but the shape.
 //!
 //! The elements form an `inner` × `count` × `outer` box, folded along `count`. A long `count` is cut into segments
 //! whose totals a further pass folds, so that rounding errors stay small and there are tasks for every thread.
 
 mod fold;
 
+use std::array::from_fn;
 use std::ops::Range;
 use std::sync::Arc;
 
-use ferrofire_core::device::ReduceOp;
-use ferrofire_core::{Buffer, Layout, Op, Program, Result, Shape, Step};
+use ferrofire_core::device::{MAX_FOLDED, ReduceOp};
+use ferrofire_core::{Buffer, Program, Result, Shape};
 
-use self::fold::{Fold, LANES};
+use self::fold::{Fold, LANES, Planes, PlanesMut, part, part_mut};
 use crate::element::Elements;
 use crate::eval::{Evaluator, Plan};
 use crate::parallel::piece;
@@ -23,12 +24,12 @@ const SHORT: usize = 64;
 /// The bytes of accumulators that a task keeps in the cache.
 const STRIP: usize = 8 << 10;
 
-pub fn reduce(program: &Program, op: ReduceOp, dims: Range<usize>, output: &Buffer) -> Result<()> {
+pub fn reduce(program: &Program, op: ReduceOp, dims: Range<usize>, outputs: &[&Buffer]) -> Result<()> {
     let ([inner, count, outer], dtype) = (program.shape.split(dims), program.result_dtype());
     let (plan, fold) = (Plan::new(program), fold::fold(op, dtype));
-    let mut pass = Pass { plan: &plan, fold, size: dtype.size(), inner, count, outer, ways: 1 };
+    let mut pass = Pass { plan: &plan, fold, outputs, size: dtype.size(), inner, count, outer, ways: 1 };
     if inner == 1 && count <= SHORT {
-        pass.fold_short_groups(Elements::of(output));
+        pass.fold_short_groups();
         return Ok(());
     }
     if inner < LANES && count > SHORT && !fold.is_ordered() {
@@ -36,27 +37,19 @@ pub fn reduce(program: &Program, op: ReduceOp, dims: Range<usize>, output: &Buff
     }
     let segments = count.div_ceil(pass.segment());
     if segments == 1 {
-        pass.fold_segments(Elements::of(output));
+        pass.fold_segments();
         return Ok(());
     }
-    let shape = Shape::new(&[inner, segments, outer])?;
-    let totals = Buffer::scratch(output.device(), shape.len() * dtype.size())?;
-    pass.fold_segments(Elements::of(&totals));
-    let load = Program {
-        shape,
-        steps: vec![Step { dtype, op: Op::Load { buffer: 0, access: 0 } }],
-        results: vec![0],
-        scalars: Vec::new(),
-        buffers: vec![Arc::new(totals)],
-        accesses: vec![(&Layout::packed(shape)).into()],
-    };
-    reduce(&load, op, 1..2, output)
+    let totals = Program::loading_scratch(crate::device(), Shape::new(&[inner, segments, outer])?, program)?;
+    Pass { outputs: &totals.buffers.iter().map(Arc::as_ref).collect::<Vec<_>>(), ..pass }.fold_segments();
+    reduce(&totals, op, 1..2, outputs)
 }
 
 struct Pass<'a, 'program> {
     plan: &'a Plan<'program>,
     fold: &'static dyn Fold,
-    /// The bytes of an element.
+    outputs: &'a [&'a Buffer],
+    /// The bytes of an element, in each plane.
     size: usize,
     inner: usize,
     count: usize,
@@ -70,30 +63,47 @@ impl Pass<'_, '_> {
         CHAIN * self.ways
     }
 
-    fn bytes(&self, elements: Range<usize>) -> Range<usize> {
-        elements.start * self.size..elements.end * self.size
+    /// # Safety
+    /// No other task uses these elements.
+    unsafe fn output(&self, elements: Range<usize>) -> PlanesMut<'_> {
+        let bytes = elements.start * self.size..elements.end * self.size;
+        // SAFETY: the caller's promise.
+        let of = |output| unsafe { Elements::of(output).slice_mut(bytes.clone()) };
+        from_fn(|plane| self.outputs.get(plane).copied().map(of).unwrap_or_default())
+    }
+
+    /// Divides `room` into planes of `bytes`.
+    fn planes<'r>(&self, room: &'r mut [u64], bytes: usize) -> PlanesMut<'r> {
+        let mut planes = bytemuck::cast_slice_mut(room).chunks_mut(bytes.max(1)).take(self.outputs.len().min(bytes));
+        from_fn(|_| planes.next().unwrap_or_default())
+    }
+
+    #[inline]
+    fn run<'e>(&self, evaluator: &'e mut Evaluator, block: Range<usize>) -> Planes<'e> {
+        let evaluator = evaluator.run(block);
+        from_fn(|plane| if plane < self.outputs.len() { evaluator.result(plane) } else { &[] })
     }
 
     /// Folds all the groups of a block at once.
-    fn fold_short_groups(&self, output: Elements<u8>) {
+    fn fold_short_groups(&self) {
         let (count, per_task) = (self.count, self.plan.task_len().div_ceil(self.count));
         self.plan.for_each_task(self.outer.div_ceil(per_task), |evaluator, task| {
-            let mut rest = piece(task, per_task, self.outer);
-            let mut spare = vec![0u64; self.plan.capacity() * self.size / 8];
+            let (mut rest, bytes) = (piece(task, per_task, self.outer), self.plan.capacity() * self.size);
+            let mut room = vec![0; self.outputs.len() * bytes / 8];
+            let mut spare = self.planes(&mut room, bytes);
             while !rest.is_empty() {
                 let groups = self.plan.first_block(rest.start * count..rest.end * count).len() / count;
                 let groups = rest.start..rest.start + groups.max(1);
                 rest.start = groups.end;
-                let values = evaluator.run(groups.start * count..groups.end * count).result(0);
+                let values = self.run(evaluator, groups.start * count..groups.end * count);
                 // SAFETY: each group belongs to one task.
-                let totals = unsafe { output.slice_mut(self.bytes(groups)) };
-                self.fold.groups(count, values, bytemuck::cast_slice_mut(&mut spare), totals);
+                self.fold.groups(count, values, &mut spare, &mut unsafe { self.output(groups) });
             }
         });
     }
 
     /// Writes the `inner` totals of each segment.
-    fn fold_segments(&self, output: Elements<u8>) {
+    fn fold_segments(&self) {
         let Self { inner, count, size, .. } = *self;
         let (segment, strip) = (self.segment(), inner.min(STRIP / size));
         let (segments, strips) = (count.div_ceil(segment), inner.div_ceil(strip));
@@ -111,19 +121,23 @@ impl Pass<'_, '_> {
                     let (n, columns) = (part / strips, piece(part % strips, strip, inner));
                     let shifted = |row: usize| row * inner + columns.start..row * inner + columns.end;
                     // SAFETY: each strip of each segment belongs to one task.
-                    let totals = unsafe { output.slice_mut(self.bytes(shifted(n))) };
-                    self.fold.reset(totals);
+                    let mut totals = unsafe { self.output(shifted(n)) };
+                    self.fold.reset(&mut totals);
                     for row in rows(n).map(shifted) {
-                        evaluator.blocks(row.clone(), |at, values| {
-                            self.fold.accumulate(totals, (at - row.start) * size, values)
-                        });
+                        for block in self.plan.blocks(row.clone()) {
+                            self.fold.accumulate(
+                                &mut totals,
+                                (block.start - row.start) * size,
+                                self.run(evaluator, block),
+                            );
+                        }
                     }
                 }
                 return;
             }
             let elements = rows(parts.start).start * inner..rows(parts.end - 1).end * inner;
             // SAFETY: each segment belongs to one task.
-            let totals = unsafe { output.slice_mut(self.bytes(parts.start * inner..parts.end * inner)) };
+            let totals = unsafe { self.output(parts.start * inner..parts.end * inner) };
             self.fold_neighbouring_segments(evaluator, elements, parts.start % segments * segment, totals);
         });
     }
@@ -134,45 +148,38 @@ impl Pass<'_, '_> {
         evaluator: &mut Evaluator,
         elements: Range<usize>,
         mut row: usize,
-        mut output: &mut [u8],
+        mut output: PlanesMut,
     ) {
         let (fold, row_bytes) = (self.fold, self.inner * self.size);
-        let mut lanes = [0u64; 8 * LANES];
-        let lanes = &mut bytemuck::cast_slice_mut(&mut lanes)[..if self.ways == 1 { 0 } else { self.ways * row_bytes }];
-        fold.reset(if self.ways == 1 { output } else { lanes });
-        // The bytes of the current segment that have been folded.
-        let mut done = 0;
-        evaluator.blocks(elements, |_, mut values: &[u8]| {
-            while !values.is_empty() {
+        let mut room = [0; 8 * LANES * MAX_FOLDED];
+        let mut lanes = self.planes(&mut room, if self.ways == 1 { 0 } else { self.ways * row_bytes });
+        if self.ways == 1 {
+            fold.reset(&mut output)
+        } else {
+            fold.reset(&mut lanes)
+        }
+        // The bytes of the output that are finished, and those of the current segment that have been folded.
+        let (mut written, mut done) = (0, 0);
+        for block in self.plan.blocks(elements) {
+            let (values, mut taken) = (self.run(evaluator, block), 0);
+            while taken < values[0].len() {
                 let rows = self.segment().min(self.count - row);
-                let now;
-                (now, values) = values.split_at(values.len().min(rows * row_bytes - done));
-                let totals = if self.ways == 1 { &mut output[..row_bytes] } else { &mut *lanes };
-                fold.accumulate(totals, if done == 0 { 0 } else { done % totals.len() }, now);
-                done += now.len();
+                let now = (values[0].len() - taken).min(rows * row_bytes - done);
+                let phase = if done == 0 { 0 } else { done % (self.ways * row_bytes) };
+                let mut totals = part_mut(&mut output, written..written + row_bytes);
+                match self.ways {
+                    1 => fold.accumulate(&mut totals, phase, part(values, taken..taken + now)),
+                    _ => fold.accumulate(&mut lanes, phase, part(values, taken..taken + now)),
+                }
+                (taken, done) = (taken + now, done + now);
                 if done == rows * row_bytes {
-                    let totals;
-                    (totals, output) = std::mem::take(&mut output).split_at_mut(row_bytes);
-                    self.merge_ways(lanes, totals);
-                    (done, row) = (0, if row + rows == self.count { 0 } else { row + rows });
+                    if self.ways > 1 {
+                        fold.collapse(&mut lanes, &mut totals);
+                    }
+                    (written, done, row) =
+                        (written + row_bytes, 0, if row + rows == self.count { 0 } else { row + rows });
                 }
             }
-        });
-    }
-
-    /// Folds the accumulators that took turns, by halves, and resets them.
-    fn merge_ways(&self, lanes: &mut [u8], totals: &mut [u8]) {
-        if self.ways == 1 {
-            return;
         }
-        if self.inner == 1 {
-            return self.fold.collapse(lanes, totals);
-        }
-        for level in (0..self.ways.ilog2()).rev() {
-            let (low, high) = lanes.split_at_mut(totals.len() << level);
-            self.fold.accumulate(low, 0, &high[..low.len()]);
-        }
-        totals.copy_from_slice(&lanes[..totals.len()]);
-        self.fold.reset(lanes);
     }
 }

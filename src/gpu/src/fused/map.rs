@@ -1,6 +1,8 @@
 //! Computes each element of a program once, and writes it.
 
-use ferrofire_core::{Buffer, MAX_RANK, Program, Result, View};
+use std::sync::Arc;
+
+use ferrofire_core::{Buffer, DType, Layout, MAX_RANK, Program, Result, Scalar, Shape, View};
 
 use crate::Gpu;
 use crate::evaluator::{Evaluator, VECTOR_BYTES};
@@ -33,4 +35,21 @@ fn launch<'a>(gpu: &Gpu, program: &Program, evaluator: &'a Evaluator<'a>, call: 
     let (len, width) = (program.shape.len(), evaluator.width());
     let turns = if width == 1 && len > FEW_ELEMENTS { evaluator.unrolling(NARROW_TURNS, width) } else { 1 };
     call.define("TURNS", turns).program(evaluator).launch(len.div_ceil(gpu.group_size() * turns * width))
+}
+
+/// Zeroes the first `len` elements.
+pub fn clear(gpu: &'static Gpu, buffer: &Buffer, dtype: DType, len: usize) -> Result<()> {
+    let shape = Shape::new(&[len])?;
+    let buffer = Arc::new(Buffer::borrowed(gpu, buffer.address(), buffer.bytes()));
+    map(
+        gpu,
+        &Program::filling(shape, Scalar::from_integer(dtype, 0)),
+        &[View { buffer, layout: Layout::packed(shape) }],
+    )
+}
+
+/// Scratch memory that holds `len` zeros.
+pub fn zeroed(gpu: &'static Gpu, dtype: DType, len: usize) -> Result<Buffer> {
+    let buffer = Buffer::scratch(gpu, len * dtype.size())?;
+    clear(gpu, &buffer, dtype, len).map(|()| buffer)
 }

@@ -1,22 +1,43 @@
 //! The primitives that consume a program.
 
-mod map;
+mod compact;
+mod histogram;
+pub(crate) mod map;
 mod reduce;
+mod scan;
+mod transpose;
 
 use std::ops::Range;
 
-use ferrofire_core::device::{Fused, ReduceOp};
+use ferrofire_core::device::{Fused, ReduceOp, Scan};
 use ferrofire_core::{Buffer, Program, Result, View};
 
 use crate::Gpu;
 
 impl Fused for Gpu {
     fn map(&'static self, program: &Program, outputs: &[View]) -> Result<()> {
+        if let [output] = outputs
+            && let Some(transposition) = program.transposition(output)
+        {
+            return transpose::transpose(self, program.result_dtype(), &transposition, output);
+        }
         map::map(self, program, outputs)
     }
 
-    fn reduce(&'static self, program: &Program, op: ReduceOp, dims: Range<usize>, output: &Buffer) -> Result<()> {
-        reduce::reduce(self, program, op, dims, output)
+    fn reduce(&'static self, program: &Program, op: ReduceOp, dims: Range<usize>, outputs: &[&Buffer]) -> Result<()> {
+        reduce::reduce(self, program, op, dims, outputs)
+    }
+
+    fn histogram(&'static self, program: &Program, rank: usize, bins: usize, output: &Buffer) -> Result<()> {
+        histogram::histogram(self, program, rank, bins, output)
+    }
+
+    fn scan(&'static self, program: &Program, scan: Scan, output: &Buffer) -> Result<()> {
+        scan::scan(self, program, scan, output)
+    }
+
+    fn compact(&'static self, program: &Program) -> Result<(Buffer, usize)> {
+        compact::compact(self, program)
     }
 
     fn scatter(&'static self, program: &Program, output: &Buffer) -> Result<()> {

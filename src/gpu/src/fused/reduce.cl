@@ -1,68 +1,86 @@
-// Folds the program's result along `within`.
+// Folds the program's results along `within`.
 //
 // A group is a box of threads along the three axes, and the threads along `within` are a team. In each turn a thread
 // takes a run of RUN neighbours: ALONG the folded axis, or else across it, for as many outputs. RUN does not depend
 // on WIDTH, so the order of the additions is the same however the input lies in memory. With RAGGED, the last run
 // along the folded axis is cut short.
 
-#define SUM 1
-#define PRODUCT 2
-#define MINIMUM 3
-#define MAXIMUM 4
+// Each fold defines Total, what it starts from, the total of the one element at `at`, how two totals merge, and how one
+// is written to the outputs.
+#if FOLD == LEAST
 
-#if COMPLEX
-#define NUMBER(x) TYPED(make, R0)((REAL)(x), (REAL)0)
-#else
-#define NUMBER(x) ((R0)(x))
-#endif
+typedef struct {
+    R0 rank;
+    R1 label;
+} Total;
+#define OUTPUT_PARAMETERS GLOBAL R0 *RESTRICT ranks, GLOBAL R1 *RESTRICT labels
+#define WRITE(at, total) (ranks[at] = (total).rank, labels[at] = (total).label)
 
-// Each fold defines Total, what it starts from, the total of the one element at `at`, and how two totals merge.
-#if COMPLEX && (FOLD == MINIMUM || FOLD == MAXIMUM)
+INLINE Total pair(R0 rank, R1 label) {
+    const Total total = {rank, label};
+    return total;
+}
+#define single(results, lane, at) pair(results.r0[lane], results.r1[lane])
+#define nothing(end) pair(TYPED(highest, R0)(), TYPED(highest, R1)())
+INLINE Total merged(Total a, Total b) { return b.rank < a.rank || (b.rank == a.rank && b.label < a.label) ? b : a; }
 
-// The lowest rank wins, and of those the first.
+#elif FOLD == MOMENTS
+
+typedef struct {
+    R0 mean, spread, weight;
+} Total;
+#define OUTPUT_PARAMETERS GLOBAL R0 *RESTRICT means, GLOBAL R0 *RESTRICT spreads, GLOBAL R0 *RESTRICT weights
+#define WRITE(at, total) (means[at] = (total).mean, spreads[at] = (total).spread, weights[at] = (total).weight)
+
+INLINE Total triple(R0 mean, R0 spread, R0 weight) {
+    const Total total = {mean, spread, weight};
+    return total;
+}
+#define single(results, lane, at) triple(results.r0[lane], results.r1[lane], results.r2[lane])
+#define nothing(end) triple(0, 0, 0)
+#define quick_divide_f64(a, b) ((a) / (b))
+INLINE Total merged(Total a, Total b) {
+    const R0 gap = b.mean - a.mean, weight = a.weight + b.weight;
+    const R0 step = weight == 0 ? 0 : a.weight == 0 ? gap : gap * TYPED(quick_divide, R0)(b.weight, weight);
+    // A step from an infinite mean would be NaN.
+    const R0 mean = a.mean + (fabs(a.mean) == INFINITY ? b.mean : step);
+    return triple(mean, fma(step, gap * a.weight, a.spread + b.spread), weight);
+}
+
+#elif COMPLEX && (FOLD == MINIMUM || FOLD == MAXIMUM)
+
+// Of equal ranks, the first wins.
 typedef struct {
     R0 value;
     REAL rank;
     Index at;
 } Total;
-#define VALUE(total) (total).value
+#define OUTPUT_PARAMETERS GLOBAL R0 *RESTRICT output
+#define WRITE(at, total) (output[at] = (total).value)
 
-INLINE Total single(R0 value, Index at) {
-    const REAL magnitude = value.x != value.x ? value.x : value.y != value.y ? value.y : hypot(value.x, value.y);
-    const Total total = {value, FOLD == MINIMUM ? magnitude : -magnitude, at};
+INLINE Total ranked(R0 value, Index at) {
+    const Total total = {value, rank_of(value), at};
     return total;
 }
-INLINE Total nothing(Index end) { return single(NUMBER(FOLD == MINIMUM ? INFINITY : 0), end); }
+#define single(results, lane, at) ranked(results.r0[lane], at)
+#define nothing(end) ranked(IDENTITY, end)
 INLINE Total merged(Total a, Total b) { return b.rank < a.rank || (b.rank == a.rank && b.at < a.at) ? b : a; }
 
 #else
 
 typedef R0 Total;
-#define VALUE(total) (total)
-#define single(value, at) (value)
-
-// A total is never NaN in a minimum or maximum, which keep their first operand when the second is.
-#if FOLD == SUM
-#define nothing(end) NUMBER(0)
-#define merged TYPED(add, R0)
-#elif FOLD == PRODUCT
-#define nothing(end) NUMBER(1)
-#define merged TYPED(mul, R0)
-#elif FOLD == MINIMUM
-#define nothing(end) TYPED(highest, R0)()
-#define merged TYPED(min, R0)
-#else
-#define nothing(end) TYPED(lowest, R0)()
-#define merged TYPED(max, R0)
-#endif
+#define OUTPUT_PARAMETERS GLOBAL R0 *RESTRICT output
+#define WRITE(at, total) (output[at] = (total))
+#define single(results, lane, at) results.r0[lane]
+#define nothing(end) IDENTITY
+#define merged combined
 
 #endif
 
 #define OUTPUTS (ALONG ? 1 : RUN)
 #define ROWS_IN_RUN (ALONG ? RUN : 1)
-#define EACH(n, count) UNROLLED for (int n = 0; n < (count); n++)
 
-KERNEL reduce(GLOBAL R0 *RESTRICT output, u32 log_breadth, u32 log_team, Divisor groups_across, Divisor parts,
+KERNEL reduce(OUTPUT_PARAMETERS, u32 log_breadth, u32 log_team, Divisor groups_across, Divisor parts,
               s32 turns, PROGRAM_PARAMETERS) {
     SHARED Total exchange[OUTPUTS][GROUP_SIZE];
     if (ALONG) log_breadth = 0;
@@ -90,7 +108,7 @@ KERNEL reduce(GLOBAL R0 *RESTRICT output, u32 log_breadth, u32 log_team, Divisor
             EACH(lane, WIDTH) {
                 const int n = piece * WIDTH + lane;
                 const Index at = ALONG ? row + n : row;
-                const Total total = merged(totals[n], single(results.r0[lane], at));
+                const Total total = merged(totals[n], single(results, lane, at));
                 totals[n] = !RAGGED || n == 0 || at < WITHIN ? total : totals[n];
             }
         }
@@ -111,7 +129,7 @@ KERNEL reduce(GLOBAL R0 *RESTRICT output, u32 log_breadth, u32 log_team, Divisor
 #endif
 
     if (exists && member == 0) {
-        GLOBAL R0 *target = output + (after * (Index)parts.value + (Index)part) * BEFORE + before;
-        EACH(n, OUTPUTS) if (before + n < BEFORE) target[n] = VALUE(totals[n]);
+        const Index target = (after * (Index)parts.value + (Index)part) * BEFORE + before;
+        EACH(n, OUTPUTS) if (before + n < BEFORE) WRITE(target + n, totals[n]);
     }
 }

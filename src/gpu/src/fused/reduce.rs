@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ferrofire_core::device::ReduceOp;
-use ferrofire_core::{Access, Buffer, Layout, Op, Program, Result, Shape, Step};
+use ferrofire_core::{Buffer, DType, Program, Result, Shape};
 
 use crate::Gpu;
 use crate::evaluator::{Evaluator, VECTOR_BYTES};
-use crate::kernel::{Divisor, Source};
+use crate::kernel::{Call, Divisor, Source};
 
-static REDUCE: Source = Source { name: "reduce", text: include_str!("reduce.cl") };
+static REDUCE: Source = Source { name: "reduce", text: concat!(include_str!("fold.h"), include_str!("reduce.cl")) };
 
 const MAX_RUN: usize = 4;
 /// A thread takes this many runs where there are enough, so that its loads overlap.
@@ -57,25 +57,37 @@ impl Plan {
     }
 }
 
-pub fn reduce(gpu: &'static Gpu, program: &Program, op: ReduceOp, dims: Range<usize>, output: &Buffer) -> Result<()> {
-    let (dtype, lengths) = (program.result_dtype(), program.shape.split(dims.clone()));
-    let plan = Plan::new(lengths, dtype.size(), gpu.group_size());
+pub fn reduce(
+    gpu: &'static Gpu,
+    program: &Program,
+    op: ReduceOp,
+    dims: Range<usize>,
+    outputs: &[&Buffer],
+) -> Result<()> {
+    let lengths = program.shape.split(dims.clone());
+    let plan = Plan::new(lengths, program.result_dtype().size(), gpu.group_size());
     let parts = plan.groups[1];
     if parts == 1 {
-        return launch(gpu, program, op, dims, &plan, output);
+        return launch(gpu, program, op, dims, &plan, outputs);
     }
-    let shape = Shape::new(&[lengths[0], parts, lengths[2]])?;
-    let partials = Buffer::scratch(gpu, shape.len() * dtype.size())?;
-    launch(gpu, program, op, dims, &plan, &partials)?;
-    let load = Program {
-        shape,
-        steps: vec![Step { dtype, op: Op::Load { buffer: 0, access: 0 } }],
-        results: vec![0],
-        scalars: Vec::new(),
-        buffers: vec![Arc::new(partials)],
-        accesses: vec![Access::from(&Layout::packed(shape))],
+    let partials = Program::loading_scratch(gpu, Shape::new(&[lengths[0], parts, lengths[2]])?, program)?;
+    launch(gpu, program, op, dims, &plan, &partials.buffers.iter().map(Arc::as_ref).collect::<Vec<_>>())?;
+    reduce(gpu, &partials, op, 1..2, outputs)
+}
+
+/// A call of a kernel that begins with `fold.h`.
+pub fn folding<'a>(gpu: &'static Gpu, source: &'static Source, op: ReduceOp, dtype: DType) -> Call<'a> {
+    let fold = match op {
+        ReduceOp::Sum => "SUM",
+        ReduceOp::Product => "PRODUCT",
+        ReduceOp::Min => "MINIMUM",
+        ReduceOp::Max => "MAXIMUM",
+        ReduceOp::Least => "LEAST",
+        ReduceOp::Moments => "MOMENTS",
     };
-    reduce(gpu, &load, op, 1..2, output)
+    let mut call = gpu.kernel(source);
+    call.define("FOLD", fold).define("REAL", dtype.real()).define("COMPLEX", dtype.is_complex());
+    call
 }
 
 fn launch(
@@ -84,24 +96,17 @@ fn launch(
     op: ReduceOp,
     dims: Range<usize>,
     plan: &Plan,
-    output: &Buffer,
+    outputs: &[&Buffer],
 ) -> Result<()> {
     let evaluator = Evaluator::new(gpu, program, dims, plan.run, &[]);
-    let fold = match op {
-        ReduceOp::Sum => "SUM",
-        ReduceOp::Product => "PRODUCT",
-        ReduceOp::Min => "MINIMUM",
-        ReduceOp::Max => "MAXIMUM",
-    };
-    gpu.kernel(&REDUCE)
-        .define("FOLD", fold)
-        .define("REAL", program.result_dtype().real())
-        .define("COMPLEX", program.result_dtype().is_complex())
+    let mut call = folding(gpu, &REDUCE, op, program.result_dtype());
+    outputs
+        .iter()
+        .fold(&mut call, |call, &output| call.arg(output))
         .define("ALONG", plan.along)
         .define("RUN", plan.run)
         .define("RAGGED", plan.ragged)
         .define("UNROLLING", evaluator.unrolling(MIN_TURNS, plan.run))
-        .arg(output)
         .arg(plan.threads[0].ilog2())
         .arg(plan.threads[1].ilog2())
         .arg(Divisor::new(plan.groups[0]))

@@ -30,6 +30,14 @@ typedef unsigned long long u64;
 // Of an f32 between -pi and pi, within 2^-21.
 #define quick_sin __sinf
 #define quick_cos __cosf
+#define count_bits(word) ((u32)__popc(word))
+#define leading_zeros(word) ((u32)__clz(word))
+// Within a few ulp, for a divisor of ordinary size.
+#define quick_divide_f32 __fdividef
+// These take a u32 in GLOBAL or LOCAL memory, and return its old value.
+#define atomic_add atomicAdd
+#define atomic_min atomicMin
+#define atomic_max atomicMax
 #define INFINITY __int_as_float(0x7f800000)
 
 INLINE float widen_f16(u16 bits) {
@@ -44,13 +52,15 @@ INLINE u16 narrow_f16(float value) {
     return bits;
 }
 
-// The value, of any type, in the thread `distance` further on in the subgroup, all of which must call.
-// It exists only where SUBGROUP_SIZE > 1.
-template <typename Value> INLINE Value shuffle_down(Value value, u32 distance) {
-    u32 words[(sizeof(Value) + 3) / 4] = {};
-    memcpy(words, &value, sizeof(Value));
-#pragma unroll
-    for (u32 n = 0; n < sizeof(words) / 4; n++) words[n] = __shfl_down_sync(~0u, words[n], distance);
-    memcpy(&value, words, sizeof(Value));
-    return value;
-}
+// The value, of any type, in the thread `distance` further on (down) or back (up) in the subgroup, all of which must
+// call. They exist only where SUBGROUP_SIZE > 1.
+#define DEFINE_SHUFFLE(name, intrinsic) \
+    template <typename Value> INLINE Value name(Value value, u32 distance) { \
+        u32 words[(sizeof(Value) + 3) / 4] = {}; \
+        memcpy(words, &value, sizeof(Value)); \
+        _Pragma("unroll") for (u32 n = 0; n < sizeof(words) / 4; n++) words[n] = intrinsic(~0u, words[n], distance); \
+        memcpy(&value, words, sizeof(Value)); \
+        return value; \
+    }
+DEFINE_SHUFFLE(shuffle_down, __shfl_down_sync)
+DEFINE_SHUFFLE(shuffle_up, __shfl_up_sync)

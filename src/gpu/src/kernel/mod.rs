@@ -112,6 +112,7 @@ impl fmt::Display for Call<'_> {
             Dialect::OpenCl => include_str!("opencl.h"),
         })?;
         f.write_str(include_str!("numbers.h"))?;
+        f.write_str(include_str!("group.h"))?;
         if let Some(evaluator) = self.evaluator {
             evaluator.fmt(f)?;
         }

@@ -10,11 +10,14 @@ typedef double2 c64;
 #endif
 
 // TYPED(add, T) is add_f32 where T is defined as f32.
-#define TYPED(name, type) PASTE(name, type)
-#define PASTE(name, type) name##_##type
+// The name is pasted first, since some compilers make macros of `min` and `max`.
+#define TYPED(name, type) PASTE(name##_, type)
+#define PASTE(prefix, type) PASTE_AS_GIVEN(prefix, type)
+#define PASTE_AS_GIVEN(prefix, type) prefix##type
 #define PRAGMA(text) _Pragma(#text)
 #define UNROLLED _Pragma("unroll")
 #define UNROLLED_BY(count) PRAGMA(unroll count)
+#define EACH(n, count) UNROLLED for (int n = 0; n < (count); n++)
 
 #define LESSER(a, b) ((b) < (a) ? (b) : (a))
 #define GREATER(a, b) ((a) < (b) ? (b) : (a))

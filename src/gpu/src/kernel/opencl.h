@@ -29,6 +29,9 @@ typedef ulong u64;
 #define make_c32(x, y) ((float2)(x, y))
 #define make_c64(x, y) ((double2)(x, y))
 #define multiply_high mul_hi
+#define count_bits(word) ((u32)popcount(word))
+#define leading_zeros(word) ((u32)clz(word))
+#define quick_divide_f32(a, b) ((a) / (b))
 #define quick_sin sin
 #define quick_cos cos
 

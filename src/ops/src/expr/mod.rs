@@ -7,8 +7,11 @@ mod cast;
 mod complex;
 mod operators;
 
+use std::ops::Range;
+
 pub use cast::{floating, promote};
 use ferrofire_core::DType::{self, *};
+use ferrofire_core::device::ReduceOp;
 use ferrofire_core::{Array, BinaryOp, Result, Scalar, Shape, UnaryOp};
 
 #[derive(Clone)]
@@ -93,6 +96,15 @@ impl Expr {
         let otherwise = otherwise.beside(chosen);
         let common = promote(chosen.dtype(), otherwise.dtype());
         self.then(|condition| condition.select(chosen.cast(common).array()?, otherwise.cast(common).array()?))
+    }
+
+    /// Folds the neighbouring dimensions `dims`, at once.
+    pub fn reduce(&self, op: ReduceOp, dims: Range<usize>) -> Self {
+        self.then(|array| array.reduce(op, dims))
+    }
+
+    pub fn sum(&self, dims: Range<usize>) -> Self {
+        self.reduce(ReduceOp::Sum, dims)
     }
 
     pub fn gt(&self, other: impl Operand) -> Self {

@@ -3,7 +3,9 @@
 mod read;
 mod selection;
 mod seq;
+mod write;
 
-pub use read::index;
+pub use read::{index, lookup, nonzero};
 pub use selection::Index;
 pub use seq::Seq;
+pub use write::assign;

@@ -1,8 +1,11 @@
 //! Reading a part of an array.
 
-use ferrofire_core::{Array, Result, Shape};
+use ferrofire_core::{Array, DType, Result, Shape, ensure};
 
 use super::selection::{Index, Selection};
+use super::seq::Seq;
+use crate::check;
+use crate::expr::Formula;
 
 /// A view where ArrayFire gives one, else a copy. One index counts through all of the array.
 pub fn index(input: &Array, indices: &[Index]) -> Result<Array> {
@@ -20,4 +23,26 @@ pub fn index(input: &Array, indices: &[Index]) -> Result<Array> {
     };
     part.eval()?;
     Ok(part)
+}
+
+/// Lazily picks the slices along `dim` that `indices` number.
+pub fn lookup(input: &Array, indices: &Array, dim: u32) -> Result<Array> {
+    if indices.is_empty() {
+        return Ok(indices.clone());
+    }
+    let (dim, shape) = (check::dim("dim", dim)?, indices.shape());
+    ensure!(shape.is_vector() || shape.len() == 1, Argument, "indices is {shape}, but must be a vector");
+    let mut all = vec![Index::Seq(Seq::SPAN); dim];
+    all.push(Index::Array(indices.clone()));
+    let selection = Selection::new(input.shape(), &all)?;
+    input.gather(|layout| selection.positions(layout))
+}
+
+/// The numbers of the elements that are not zero, in order, as `U32`.
+pub fn nonzero(input: &Array) -> Result<Array> {
+    if input.is_empty() {
+        return Ok(Array::zeros(input.device(), DType::U32, Shape::EMPTY));
+    }
+    ensure!(input.len() <= 1 << 32, Size, "in is {}, which has more elements than a u32 can number", input.shape());
+    if input.dtype() == DType::B8 { input.compact() } else { input.expr().ne(0).done()?.compact() }
 }

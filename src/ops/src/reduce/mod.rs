@@ -1,5 +1,11 @@
-//! Folding many elements into one.
+//! Folding many elements into one, and running totals.
 
+mod indexed;
+mod keyed;
 mod plain;
+mod scan;
 
-pub use plain::{Reduction, along, whole};
+pub use indexed::{Extreme, indexed_along, indexed_whole, ragged_max};
+pub use keyed::by_key;
+pub use plain::{Reduction, along, replace_nan, whole};
+pub use scan::{accumulate, scan, scan_by_key};

@@ -12,47 +12,52 @@ use crate::expr::{Expr, Formula};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reduction {
     Sum,
+    Product,
     Min,
     Max,
-    /// Of the elements that are not zero.
+    /// This and the next two ask of each element whether it is not zero.
     Count,
+    All,
+    Any,
 }
 
 impl Reduction {
-    /// What is folded, in the type that it is folded in.
-    fn terms(self, input: &Array) -> Expr {
-        let x = input.expr();
-        match (self, input.dtype()) {
-            (Self::Count, _) | (Self::Sum, B8) => x.ne(0).cast(U32),
-            (Self::Sum, dtype) => x.cast(widened(dtype)),
-            (Self::Min | Self::Max, B8) => x.gt(0),
-            (Self::Min | Self::Max, F16) => x.cast(F32),
-            (Self::Min | Self::Max, _) => x,
-        }
-    }
-
-    fn op(self) -> ReduceOp {
-        match self {
-            Self::Sum | Self::Count => ReduceOp::Sum,
-            Self::Min => ReduceOp::Min,
-            Self::Max => ReduceOp::Max,
+    /// What is folded and how, and the type of the answer.
+    pub(super) fn plan(self, input: &Array) -> (Expr, ReduceOp, DType) {
+        let (x, dtype) = (input.expr(), input.dtype());
+        let extreme = if self == Self::Min { ReduceOp::Min } else { ReduceOp::Max };
+        match (self, dtype) {
+            (Self::Count, _) | (Self::Sum, B8) => (x.ne(0).cast(U32), ReduceOp::Sum, U32),
+            (Self::All, _) | (Self::Product, B8) => (x.ne(0), ReduceOp::Min, B8),
+            (Self::Any, _) => (x.ne(0), ReduceOp::Max, B8),
+            (Self::Sum, _) => (x.cast(widened(dtype)), ReduceOp::Sum, widened(dtype)),
+            (Self::Product, _) => (x.cast(widened(dtype)), ReduceOp::Product, widened(dtype)),
+            (Self::Min | Self::Max, B8) => (x.gt(0), extreme, B8),
+            (Self::Min | Self::Max, F16) => (x.cast(F32), extreme, F16),
+            (Self::Min | Self::Max, _) => (x, extreme, dtype),
         }
     }
 
     fn fold(self, input: &Array, dims: Range<usize>) -> Result<Array> {
-        let folded = self.terms(input).then(|terms| terms.reduce(self.op(), dims));
-        if matches!(self, Self::Min | Self::Max) { folded.cast(input.dtype()) } else { folded }.done()
+        let (terms, op, dtype) = self.plan(input);
+        terms.reduce(op, dims).cast(dtype).done()
     }
 }
 
 /// The type in which elements are added or multiplied.
-fn widened(dtype: DType) -> DType {
+pub(super) fn widened(dtype: DType) -> DType {
     match dtype {
         S8 | S16 => S32,
         B8 | U8 | U16 => U32,
         F16 => F32,
         other => other,
     }
+}
+
+/// Lazily puts `value` in the place of each NaN.
+pub fn replace_nan(input: &Array, value: f64) -> Result<Array> {
+    let x = input.expr();
+    if input.dtype().is_float() { x.eq(&x).select(&x, value).done() } else { Ok(input.clone()) }
 }
 
 pub fn along(reduction: Reduction, input: &Array, dim: i32) -> Result<Array> {
@@ -68,12 +73,16 @@ pub fn along(reduction: Reduction, input: &Array, dim: i32) -> Result<Array> {
 pub fn whole(reduction: Reduction, input: &Array) -> Result<Array> {
     if input.is_empty() {
         ensure!(!matches!(reduction, Reduction::Min | Reduction::Max), Argument, "in is empty, so it has no extreme");
-        let nothing = Scalar::from_integer(reduction.terms(input).dtype(), 0);
-        return Ok(Array::full(input.device(), nothing, Shape::SCALAR));
+        let nothing = matches!(reduction, Reduction::Product | Reduction::All);
+        return Ok(Array::full(
+            input.device(),
+            Scalar::from_integer(reduction.plan(input).2, nothing.into()),
+            Shape::SCALAR,
+        ));
     }
     let counts = reduction == Reduction::Count || (reduction, input.dtype()) == (Reduction::Sum, B8);
     if counts && input.len() > u32::MAX as usize {
-        return reduction.terms(input).cast(U64).done()?.reduce(ReduceOp::Sum, 0..RANK);
+        return input.expr().ne(0).cast(U64).reduce(ReduceOp::Sum, 0..RANK).done();
     }
     reduction.fold(input, 0..RANK)
 }

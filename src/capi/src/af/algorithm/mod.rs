@@ -1,3 +1,7 @@
 //! Reductions.
 
+pub mod indexed;
+pub mod keyed;
+pub mod neighbours;
 pub mod reduce;
+pub mod scan;

@@ -3,7 +3,7 @@
 use std::ffi::c_int;
 
 use ferrofire_core::{Result, Scalar};
-use ferrofire_ops::reduce::{self, Reduction};
+use ferrofire_ops::reduce::{self, Reduction, replace_nan};
 
 use crate::af::defines::{af_array, af_err};
 use crate::arg::{Out, array};
@@ -100,4 +100,102 @@ pub extern "C" fn af_count_all(real: Out<f64>, imag: Out<f64>, r#in: af_array) -
 #[unsafe(no_mangle)]
 pub extern "C" fn af_count_all_array(out: Out<af_array>, r#in: af_array) -> af_err {
     produce("af_count_all_array", out, || reduce::whole(Reduction::Count, &array("in", r#in)?))
+}
+
+/// The product along `dim`, in the type that `af_sum` gives; b8 stays b8.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_product(out: Out<af_array>, r#in: af_array, dim: c_int) -> af_err {
+    along("af_product", Reduction::Product, out, r#in, dim)
+}
+
+/// `af_product` over the whole array, on the host.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_product_all(real: Out<f64>, imag: Out<f64>, r#in: af_array) -> af_err {
+    whole("af_product_all", Reduction::Product, real, imag, r#in)
+}
+
+/// `af_product` over the whole array, as an array of one element.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_product_all_array(out: Out<af_array>, r#in: af_array) -> af_err {
+    produce("af_product_all_array", out, || reduce::whole(Reduction::Product, &array("in", r#in)?))
+}
+
+/// Whether no element is zero along `dim`.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_all_true(out: Out<af_array>, r#in: af_array, dim: c_int) -> af_err {
+    along("af_all_true", Reduction::All, out, r#in, dim)
+}
+
+/// `af_all_true` over the whole array, on the host.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_all_true_all(real: Out<f64>, imag: Out<f64>, r#in: af_array) -> af_err {
+    whole("af_all_true_all", Reduction::All, real, imag, r#in)
+}
+
+/// `af_all_true` over the whole array, as an array of one element.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_all_true_all_array(out: Out<af_array>, r#in: af_array) -> af_err {
+    produce("af_all_true_all_array", out, || reduce::whole(Reduction::All, &array("in", r#in)?))
+}
+
+/// Whether some element is not zero along `dim`.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_any_true(out: Out<af_array>, r#in: af_array, dim: c_int) -> af_err {
+    along("af_any_true", Reduction::Any, out, r#in, dim)
+}
+
+/// `af_any_true` over the whole array, on the host.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_any_true_all(real: Out<f64>, imag: Out<f64>, r#in: af_array) -> af_err {
+    whole("af_any_true_all", Reduction::Any, real, imag, r#in)
+}
+
+/// `af_any_true` over the whole array, as an array of one element.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_any_true_all_array(out: Out<af_array>, r#in: af_array) -> af_err {
+    produce("af_any_true_all_array", out, || reduce::whole(Reduction::Any, &array("in", r#in)?))
+}
+
+/// `af_sum` with `nanval` in the place of each NaN.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_sum_nan(out: Out<af_array>, r#in: af_array, dim: c_int, nanval: f64) -> af_err {
+    produce("af_sum_nan", out, || reduce::along(Reduction::Sum, &replace_nan(&array("in", r#in)?, nanval)?, dim))
+}
+
+/// `af_sum_nan` over the whole array, on the host.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_sum_nan_all(real: Out<f64>, imag: Out<f64>, r#in: af_array, nanval: f64) -> af_err {
+    number("af_sum_nan_all", real, imag, || {
+        reduce::whole(Reduction::Sum, &replace_nan(&array("in", r#in)?, nanval)?)?.first()
+    })
+}
+
+/// `af_sum_nan` over the whole array, as an array of one element.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_sum_nan_all_array(out: Out<af_array>, r#in: af_array, nanval: f64) -> af_err {
+    produce("af_sum_nan_all_array", out, || reduce::whole(Reduction::Sum, &replace_nan(&array("in", r#in)?, nanval)?))
+}
+
+/// `af_product` with `nanval` in the place of each NaN.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_product_nan(out: Out<af_array>, r#in: af_array, dim: c_int, nanval: f64) -> af_err {
+    produce("af_product_nan", out, || {
+        reduce::along(Reduction::Product, &replace_nan(&array("in", r#in)?, nanval)?, dim)
+    })
+}
+
+/// `af_product_nan` over the whole array, on the host.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_product_nan_all(real: Out<f64>, imag: Out<f64>, r#in: af_array, nanval: f64) -> af_err {
+    number("af_product_nan_all", real, imag, || {
+        reduce::whole(Reduction::Product, &replace_nan(&array("in", r#in)?, nanval)?)?.first()
+    })
+}
+
+/// `af_product_nan` over the whole array, as an array of one element.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_product_nan_all_array(out: Out<af_array>, r#in: af_array, nanval: f64) -> af_err {
+    produce("af_product_nan_all_array", out, || {
+        reduce::whole(Reduction::Product, &replace_nan(&array("in", r#in)?, nanval)?)
+    })
 }

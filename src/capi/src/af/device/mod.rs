@@ -2,3 +2,4 @@
 
 pub mod choice;
 pub mod memory;
+pub mod pointers;

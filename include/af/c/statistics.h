@@ -1,0 +1,101 @@
+/* Generated from src/capi by `make headers`. Include the header of the same name in af/, not this one. */
+
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * The mean along `dim`. Integers give f32, or f64 if they have 64 bits.
+ */
+AFAPI af_err af_mean(af_array *out, af_array in, dim_t dim);
+
+/**
+ * `af_mean` with f32 or f64 weights, whose dimensions of 1 stretch.
+ */
+AFAPI af_err af_mean_weighted(af_array *out, af_array in, af_array weights, dim_t dim);
+
+/**
+ * `af_mean` of the whole array, on the host.
+ */
+AFAPI af_err af_mean_all(double *real, double *imag, af_array in);
+
+/**
+ * `af_mean_weighted` of the whole array, on the host.
+ */
+AFAPI af_err af_mean_all_weighted(double *real, double *imag, af_array in, af_array weights);
+
+/**
+ * The variance along `dim`, in the type that `af_mean` gives.
+ */
+AFAPI af_err af_var_v2(af_array *out, af_array in, af_var_bias bias, dim_t dim);
+
+/**
+ * `af_var_v2`, of a sample if `isbiased`.
+ */
+AFAPI AF_DEPRECATED("use af_var_v2") af_err af_var(af_array *out, af_array in, bool isbiased, dim_t dim);
+
+/**
+ * The weighted variance of a population along `dim`.
+ */
+AFAPI af_err af_var_weighted(af_array *out, af_array in, af_array weights, dim_t dim);
+
+/**
+ * `af_var_v2` of the whole array, on the host.
+ */
+AFAPI af_err af_var_all_v2(double *realVal, double *imagVal, af_array in, af_var_bias bias);
+
+/**
+ * `af_var_all_v2`, of a sample if `isbiased`.
+ */
+AFAPI AF_DEPRECATED("use af_var_all_v2") af_err af_var_all(double *realVal, double *imagVal, af_array in, bool isbiased);
+
+/**
+ * `af_var_weighted` of the whole array, on the host.
+ */
+AFAPI af_err af_var_all_weighted(double *realVal, double *imagVal, af_array in, af_array weights);
+
+/**
+ * The mean and the variance along `dim`, in one pass. `weights` may be NULL or empty.
+ */
+AFAPI af_err af_meanvar(af_array *mean, af_array *var, af_array in, af_array weights, af_var_bias bias, dim_t dim);
+
+/**
+ * The standard deviation of real numbers along `dim`.
+ */
+AFAPI af_err af_stdev_v2(af_array *out, af_array in, af_var_bias bias, dim_t dim);
+
+/**
+ * `af_stdev_v2` of a population.
+ */
+AFAPI AF_DEPRECATED("use af_stdev_v2") af_err af_stdev(af_array *out, af_array in, dim_t dim);
+
+/**
+ * `af_stdev_v2` of the whole array, on the host.
+ */
+AFAPI af_err af_stdev_all_v2(double *real, double *imag, af_array in, af_var_bias bias);
+
+/**
+ * `af_stdev_all_v2` of a population.
+ */
+AFAPI AF_DEPRECATED("use af_stdev_all_v2") af_err af_stdev_all(double *real, double *imag, af_array in);
+
+/**
+ * The covariance of each column of `X` with the same column of `Y`.
+ */
+AFAPI af_err af_cov_v2(af_array *out, af_array X, af_array Y, af_var_bias bias);
+
+/**
+ * `af_cov_v2`, of a sample if `isbiased`.
+ */
+AFAPI AF_DEPRECATED("use af_cov_v2") af_err af_cov(af_array *out, af_array X, af_array Y, bool isbiased);
+
+/**
+ * Pearson's correlation coefficient of two whole arrays.
+ */
+AFAPI af_err af_corrcoef(double *realVal, double *imagVal, af_array X, af_array Y);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus

@@ -1,0 +1,3 @@
+//! Products and transposes of matrices.
+
+pub mod transpose;

@@ -1,0 +1,3 @@
+//! Image processing.
+
+pub mod histogram;

@@ -1,0 +1,49 @@
+//! Counts a program's values. Each task counts by itself, and adds its counts to the output.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use ferrofire_core::{Buffer, Program};
+
+use crate::element::Elements;
+use crate::eval::Plan;
+use crate::parallel::piece;
+
+/// Neighbours are often equal. Counting them apart keeps one increment from waiting for the last.
+const WAYS: usize = 4;
+/// A task counts at least this many values for each bin, to pay for adding its counts.
+const VALUES_PER_BIN: usize = 64;
+
+pub fn histogram(program: &Program, rank: usize, bins: usize, output: &Buffer) {
+    let ([_, len, slices], plan) = (program.shape.split(0..rank), Plan::new(program));
+    // SAFETY: the output is this call's to write, and an atomic is laid out as its number is.
+    let totals = unsafe {
+        let totals = Elements::<u32>::of(output).slice_mut(0..bins * slices);
+        totals.fill(0);
+        &*(std::ptr::from_mut(totals) as *const [AtomicU32])
+    };
+    let part_len = plan.task_len().max(bins * VALUES_PER_BIN).min(len);
+    let (parts, per_task) = (len.div_ceil(part_len), plan.task_len().div_ceil(part_len));
+    let way_stride = if part_len >= bins * VALUES_PER_BIN && bins <= 1 << 12 { bins + 1 } else { 0 };
+    plan.for_each_task((parts * slices).div_ceil(per_task), |evaluator, task| {
+        // Each way has a spare bin for values that are out of range.
+        let mut counts = vec![0u32; (WAYS - 1) * way_stride + bins + 1];
+        for n in piece(task, per_task, parts * slices) {
+            let (slice, part) = (n / parts, piece(n % parts, part_len, len));
+            evaluator.blocks(slice * len + part.start..slice * len + part.end, |_, values: &[u32]| {
+                let (counts, (rounds, rest)) = (&mut counts[..], values.as_chunks::<WAYS>());
+                let mut count = |way: usize, value: u32| {
+                    // SAFETY: there are so many ways, each with a bin numbered `bins`.
+                    unsafe { *counts.get_unchecked_mut(way * way_stride + bins.min(value as usize)) += 1 };
+                };
+                rounds.iter().for_each(|round| (0..WAYS).for_each(|way| count(way, round[way])));
+                rest.iter().for_each(|&value| count(0, value));
+            });
+            for (bin, total) in totals[slice * bins..][..bins].iter().enumerate() {
+                let count = (0..WAYS).map(|way| std::mem::take(&mut counts[way * way_stride + bin])).sum();
+                if count > 0 {
+                    total.fetch_add(count, Relaxed);
+                }
+            }
+        }
+    });
+}

@@ -1,0 +1,151 @@
+//! How each [`ReduceOp`] combines two totals.
+
+use bytemuck::{Pod, cast};
+use num_complex::Complex64;
+
+/// A total is a tuple of `N` numbers, which arrays keep in as many planes.
+pub trait Monoid<T, const N: usize> {
+    const IDENTITY: [T; N];
+    /// Whether `combine` picks one of its arguments, and skips a second one that is NaN.
+    const PICKS: bool;
+    /// Whether a tie makes the order of the elements matter.
+    const ORDERED: bool = false;
+
+    fn combine(total: [T; N], value: [T; N]) -> [T; N];
+}
+
+pub struct Sum;
+pub struct Product;
+pub struct Min;
+pub struct Max;
+pub struct Least;
+pub struct Moments;
+
+/// Evaluates an expression with `M` and `T` naming the monoid and the type of an operation on single values.
+macro_rules! with_monoid {
+    ($op:expr, $dtype:expr, $M:ident, $T:ident => $body:expr) => {{
+        use ferrofire_core::DType::*;
+        match $op {
+            ReduceOp::Sum => with_monoid!(@arithmetic Sum, $dtype, $M, $T, $body),
+            ReduceOp::Product => with_monoid!(@arithmetic Product, $dtype, $M, $T, $body),
+            ReduceOp::Min => with_monoid!(@order Min, $dtype, $M, $T, $body),
+            ReduceOp::Max => with_monoid!(@order Max, $dtype, $M, $T, $body),
+            other => unreachable!("{other:?} folds tuples"),
+        }
+    }};
+    (@arithmetic $name:ident, $dtype:expr, $M:ident, $T:ident, $body:expr) => {{
+        type $M = $crate::monoid::$name;
+        $crate::with_type!(@match $dtype, $T, $body; S32 | U32 => u32, S64 | U64 => u64, F32 => f32, F64 => f64,
+            C32 => [f32; 2], C64 => [f64; 2])
+    }};
+    (@order $name:ident, $dtype:expr, $M:ident, $T:ident, $body:expr) => {{
+        type $M = $crate::monoid::$name;
+        match $dtype {
+            C32 | C64 => $crate::with_type!(@match $dtype, $T, $body; C32 => [f32; 2], C64 => [f64; 2]),
+            _ => $crate::with_type!($dtype, $T in real => $body),
+        }
+    }};
+}
+pub(crate) use with_monoid;
+
+macro_rules! monoid {
+    ($name:ident, $picks:expr, $ordered:expr, $($type:ty: $identity:expr),+; |$a:ident, $b:ident| $combine:expr) => {$(
+        impl Monoid<$type, 1> for $name {
+            const IDENTITY: [$type; 1] = [$identity];
+            const PICKS: bool = $picks;
+            const ORDERED: bool = $ordered;
+
+            #[inline(always)]
+            fn combine([$a]: [$type; 1], [$b]: [$type; 1]) -> [$type; 1] {
+                [$combine]
+            }
+        }
+    )+};
+}
+
+macro_rules! extremes {
+    ($($type:ty),+; $low:ident, $high:ident) => {
+        monoid!(Min, true, false, $($type: <$type>::$high),+; |a, b| if b < a { b } else { a });
+        monoid!(Max, true, false, $($type: <$type>::$low),+; |a, b| if b > a { b } else { a });
+    };
+}
+
+monoid!(Sum, false, false, u32: 0, u64: 0; |a, b| a.wrapping_add(b));
+monoid!(Sum, false, false, f32: 0.0, f64: 0.0; |a, b| a + b);
+monoid!(Sum, false, false, [f32; 2]: [0.0; 2], [f64; 2]: [0.0; 2]; |a, b| [a[0] + b[0], a[1] + b[1]]);
+monoid!(Product, false, false, u32: 1, u64: 1; |a, b| a.wrapping_mul(b));
+monoid!(Product, false, false, f32: 1.0, f64: 1.0; |a, b| a * b);
+monoid!(Product, false, false, [f32; 2]: [1.0, 0.0], [f64; 2]: [1.0, 0.0]; |a, b| {
+    [a[0] * b[0] - a[1] * b[1], a[0] * b[1] + a[1] * b[0]]
+});
+extremes!(i8, u8, i16, u16, i32, u32, i64, u64; MIN, MAX);
+extremes!(f32, f64; NEG_INFINITY, INFINITY);
+monoid!(Min, true, true, [f32; 2]: [f32::INFINITY, 0.0], [f64; 2]: [f64::INFINITY, 0.0]; |a, b| {
+    if is_smaller(b.map(f64::from), a.map(f64::from)) { b } else { a }
+});
+monoid!(Max, true, true, [f32; 2]: [0.0; 2], [f64; 2]: [0.0; 2]; |a, b| {
+    if is_smaller(a.map(f64::from), b.map(f64::from)) { b } else { a }
+});
+
+#[inline(never)]
+fn is_smaller(a: [f64; 2], b: [f64; 2]) -> bool {
+    let [a, b] = [a, b].map(|[re, im]| Complex64::new(re, im));
+    let (a_squared, b_squared) = (a.norm_sqr(), b.norm_sqr());
+    // The squares decide unless both have overflowed or underflowed.
+    let decide = a_squared.is_normal() || b_squared.is_normal() || a_squared.is_nan() || b_squared.is_nan();
+    if decide { a_squared < b_squared } else { a.norm() < b.norm() }
+}
+
+/// A type that can be ranked, whose bits can also hold a label.
+pub trait Rank: Pod + PartialOrd {
+    type Label: Pod + Ord;
+    const WORST: [Self; 2];
+}
+
+macro_rules! ranks {
+    ($($type:ty, $label:ty: $worst:expr;)+) => {$(
+        impl Rank for $type {
+            type Label = $label;
+            const WORST: [Self; 2] = $worst;
+        }
+    )+};
+}
+ranks! {
+    i32, u32: [i32::MAX, -1];
+    u32, u32: [u32::MAX; 2];
+    i64, u64: [i64::MAX, -1];
+    u64, u64: [u64::MAX; 2];
+    f32, u32: [f32::INFINITY, f32::from_bits(u32::MAX)];
+    f64, u64: [f64::INFINITY, f64::from_bits(u64::MAX)];
+}
+
+impl<T: Rank> Monoid<T, 2> for Least {
+    const IDENTITY: [T; 2] = T::WORST;
+    const PICKS: bool = true;
+
+    #[inline(always)]
+    fn combine([a, a_label]: [T; 2], [b, b_label]: [T; 2]) -> [T; 2] {
+        let wins = (b < a) | (b == a) & (cast::<T, T::Label>(b_label) < cast(a_label));
+        [std::hint::select_unpredictable(wins, b, a), std::hint::select_unpredictable(wins, b_label, a_label)]
+    }
+}
+
+macro_rules! moments {
+    ($($type:ty)+) => {$(
+        impl Monoid<$type, 3> for Moments {
+            const IDENTITY: [$type; 3] = [0.0; 3];
+            const PICKS: bool = false;
+
+            #[inline(always)]
+            fn combine([a, a_spread, a_weight]: [$type; 3], [b, b_spread, b_weight]: [$type; 3]) -> [$type; 3] {
+                let (gap, weight) = (b - a, a_weight + b_weight);
+                let share = if weight == 0.0 { 0.0 } else { b_weight / weight };
+                let step = gap * share;
+                // A step from an infinite mean would be NaN.
+                let mean = if a.abs() == <$type>::INFINITY { a + b } else { a + step };
+                [mean, a_spread + b_spread + step * (gap * a_weight), weight]
+            }
+        }
+    )+};
+}
+moments!(f32 f64);

@@ -1,0 +1,39 @@
+// A stretch of a scan: its total, and with SEGMENTED, whether the totals begin anew within it.
+//
+// A scan of several parts takes two launches: one with TOTALS, which only writes each part's Segment, and one that is
+// given their running totals as `carries`.
+
+typedef struct {
+    R0 value;
+#if SEGMENTED
+    u32 has_head;
+#endif
+} Segment;
+
+#if SEGMENTED
+#define HEAD(results, lane) ((results).r1[lane] != 0)
+#define HAS_HEAD(segment) (segment).has_head
+#else
+#define HEAD(results, lane) false
+#define HAS_HEAD(segment) false
+#endif
+
+INLINE Segment segment(R0 value, bool has_head) {
+    Segment made;
+    made.value = value;
+#if SEGMENTED
+    made.has_head = has_head;
+#endif
+    return made;
+}
+
+INLINE Segment joined(Segment a, Segment b) {
+    return segment(combined(HAS_HEAD(b) ? IDENTITY : a.value, b.value), HAS_HEAD(a) || HAS_HEAD(b));
+}
+
+// Takes one more element into `own`, and returns its place in the output, given all that came before `own`.
+INLINE R0 advance(Segment *own, R0 carry, R0 value, bool is_head) {
+    const Segment earlier = joined(*own, segment(IDENTITY, is_head));
+    *own = joined(*own, segment(value, is_head));
+    return joined(segment(carry, false), INCLUSIVE ? *own : earlier).value;
+}

@@ -1,0 +1,67 @@
+"""A plain buffer, a view and a lazy array give the same result, and writing to the input afterwards leaves it alone.
+
+A function joins with one line: its name, its other arguments, and where they differ from the defaults, more.
+"""
+
+import numpy as np
+import pytest
+
+from afcall import TYPE_CODE, dims_of
+from arrays import FORMS, SPAN, assign_in_place, constant, sample
+
+
+class Call:
+    """`af_NAME(outputs..., before..., input, arguments...)`. NumPy arrays take the same form as the input."""
+
+    def __init__(self, name, *arguments, shape=(19, 12, 3), dtype="f32", outputs=1, before=(), shares=False):
+        self.name, self.outputs, self.shares = name, outputs, shares
+        self.arguments = [*before, sample(shape, dtype), *arguments]
+
+
+def keys(length):
+    return np.sort(sample((length,), "u32") % 5, 0)
+
+
+CALLS = [
+    Call("tile", 2, 1, 3, 1),
+    Call("flat", shares=True),
+    Call("flip", 1),
+    Call("shift", 3, -2, 1, 0),
+    Call("reorder", 2, 0, 1, 3),
+    Call("transpose", True, dtype="c32"),
+    Call("join", sample((19, 5, 3), seed=1), before=[1]),
+    Call("pad", 2, dims_of([2, 1]), 2, dims_of([0, 3]), 1),
+    Call("diag_create", -2, shape=(7, 3)),
+    Call("diag_extract", 1),
+    Call("lower", True),
+    Call("lookup", np.array([3, 0, 11, 3], "i4").reshape(-1, 1, 1, 1), 1),
+    Call("diff2", 1),
+    Call("where", dtype="b8"),
+    Call("sum", 1),
+    Call("imax", 0, outputs=2),
+    Call("accum", 0),
+    Call("scan", 1, 3, False),
+    Call("sum_by_key", 1, before=[keys(12)], outputs=2),
+    Call("meanvar", None, 2, 1, outputs=2),
+    Call("histogram", 7, -1, 1),
+]
+
+
+def results(af, call, form, overwrite=False):
+    arguments = [FORMS[form](af, a) if isinstance(a, np.ndarray) else a for a in call.arguments]
+    outputs = af.outputs(call.outputs, f"af_{call.name}", *arguments)
+    for given, array in zip(call.arguments, arguments):
+        if overwrite and isinstance(given, np.ndarray):
+            name, dims = array.describe()
+            assign_in_place(af, array, [SPAN] * 4, constant(af, 1, dims, TYPE_CODE[name]))
+            assert (array.host() == 1).all()
+    return [output.host() for output in outputs]
+
+
+@pytest.mark.parametrize("call", CALLS, ids=lambda call: call.name)
+def test_every_form_gives_one_result(af, call):
+    wanted = results(af, call, "plain")
+    for form in FORMS:
+        # A result that shares its input's memory is meant to see a write in place.
+        for got, expected in zip(results(af, call, form, overwrite=not call.shares), wanted):
+            np.testing.assert_array_equal(got, expected, form, strict=True)
