@@ -17,6 +17,7 @@ FAMILIES = [
     "^reduce/",
     "^statistics/",
     "^random/",
+    "^sort/",
 ]
 
 # The instruction sets below the widest, each with the flag of a processor that has a wider one.

@@ -241,6 +241,36 @@ AFAPI af_err af_scan(af_array *out, af_array in, int dim, af_binary_op op, bool 
  */
 AFAPI af_err af_scan_by_key(af_array *out, af_array key, af_array in, int dim, af_binary_op op, bool inclusive_scan);
 
+/**
+ * Sorts each line of a real array along `dim`. NaN comes last in either direction.
+ */
+AFAPI af_err af_sort(af_array *out, af_array in, unsigned int dim, bool isAscending);
+
+/**
+ * `af_sort`, with the position that each element had, as u32. Equal elements keep their order.
+ */
+AFAPI af_err af_sort_index(af_array *out, af_array *indices, af_array in, unsigned int dim, Flag isAscending);
+
+/**
+ * `af_sort` of the keys, which values of any type follow. Equal keys keep their order.
+ */
+AFAPI af_err af_sort_by_key(af_array *out_keys, af_array *out_values, af_array keys, af_array values, unsigned int dim, Flag isAscending);
+
+/**
+ * The distinct elements of a real vector, as an ascending column. With `is_sorted`, only neighbours are compared.
+ */
+AFAPI af_err af_set_unique(af_array *out, af_array in, bool is_sorted);
+
+/**
+ * The distinct elements of two vectors, as an ascending column. If one is empty, the result is the other as it is.
+ */
+AFAPI af_err af_set_union(af_array *out, af_array first, af_array second, bool is_unique);
+
+/**
+ * The elements that two vectors share, as an ascending column. `is_unique` promises that neither repeats one.
+ */
+AFAPI af_err af_set_intersect(af_array *out, af_array first, af_array second, bool is_unique);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

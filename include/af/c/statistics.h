@@ -27,7 +27,7 @@ AFAPI af_err af_mean_all(double *real, double *imag, af_array in);
 AFAPI af_err af_mean_all_weighted(double *real, double *imag, af_array in, af_array weights);
 
 /**
- * The variance along `dim`, in the type that `af_mean` gives.
+ * The variance along `dim`, in the type that `af_mean` gives. The default bias here is a sample's.
  */
 AFAPI af_err af_var_v2(af_array *out, af_array in, af_var_bias bias, dim_t dim);
 
@@ -44,7 +44,7 @@ AFAPI af_err af_var_weighted(af_array *out, af_array in, af_array weights, dim_t
 /**
  * `af_var_v2` of the whole array, on the host.
  */
-AFAPI af_err af_var_all_v2(double *realVal, double *imagVal, af_array in, af_var_bias bias);
+AFAPI af_err af_var_all_v2(Out<double> realVal, Out<double> imagVal, af_array in, af_var_bias bias);
 
 /**
  * `af_var_all_v2`, of a sample if `isbiased`.
@@ -54,7 +54,7 @@ AFAPI AF_DEPRECATED("use af_var_all_v2") af_err af_var_all(double *realVal, doub
 /**
  * `af_var_weighted` of the whole array, on the host.
  */
-AFAPI af_err af_var_all_weighted(double *realVal, double *imagVal, af_array in, af_array weights);
+AFAPI af_err af_var_all_weighted(Out<double> realVal, Out<double> imagVal, af_array in, af_array weights);
 
 /**
  * The mean and the variance along `dim`, in one pass. `weights` may be NULL or empty.
@@ -82,7 +82,7 @@ AFAPI af_err af_stdev_all_v2(double *real, double *imag, af_array in, af_var_bia
 AFAPI AF_DEPRECATED("use af_stdev_all_v2") af_err af_stdev_all(double *real, double *imag, af_array in);
 
 /**
- * The covariance of each column of `X` with the same column of `Y`.
+ * The covariance of each column of `X` with the same column of `Y`, about the means of the whole matrices.
  */
 AFAPI af_err af_cov_v2(af_array *out, af_array X, af_array Y, af_var_bias bias);
 
@@ -95,6 +95,24 @@ AFAPI AF_DEPRECATED("use af_cov_v2") af_err af_cov(af_array *out, af_array X, af
  * Pearson's correlation coefficient of two whole arrays.
  */
 AFAPI af_err af_corrcoef(double *realVal, double *imagVal, af_array X, af_array Y);
+
+/**
+ * The median along `dim`: the middle element, or the mean of the two. Integers give f32, and NaN counts as greatest.
+ */
+AFAPI af_err af_median(af_array *out, af_array in, dim_t dim);
+
+/**
+ * `af_median` over the whole array, on the host.
+ */
+AFAPI af_err af_median_all(double *realVal, double *imagVal, af_array in);
+
+/**
+ * The `k` greatest or least elements of each column, in order, and their rows as u32. `k` is at most 256.
+ *
+ * `dim` must be 0, or -1 for the first dimension longer than 1. Of equal elements the earlier always comes first.
+ * NaN is passed over while there are finite numbers to take.
+ */
+AFAPI af_err af_topk(af_array *values, af_array *indices, af_array in, int k, int dim, af_topk_function order);
 
 #ifdef __cplusplus
 }  // extern "C"

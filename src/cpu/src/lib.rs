@@ -18,6 +18,7 @@ mod reduce;
 mod scan;
 mod scatter;
 pub mod simd;
+mod sort;
 #[cfg(test)]
 mod tests;
 mod transpose;

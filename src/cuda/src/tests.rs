@@ -3,7 +3,9 @@
 use std::io::Write;
 
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::{Backend, DeviceInfo, Distribution, Draw, Generator, ReduceOp, Scan};
+use ferrofire_core::device::{
+    Backend, DeviceInfo, Distribution, Draw, Generator, Packed, Payload, ReduceOp, Runs, Scan,
+};
 use ferrofire_core::{
     Address, Array, BinaryOp, Buffer, DeviceRef, EdgeRule, Layout, Result, Scalar, Shape, Sharing, UnaryOp,
 };
@@ -193,5 +195,24 @@ fn random_numbers_compile() -> Result<()> {
         kinds.zip(generators).try_for_each(|((distribution, dtype), generator)| {
             device.random(Draw { generator, distribution, dtype, len: 1, seed: 0, counter: 0 }, &output)
         })
+    })
+}
+
+#[test]
+fn sorting_compiles() -> Result<()> {
+    compile(|device| {
+        let (buffer, output) = (&Buffer::new(device, 8)?, &Buffer::new(device, 8)?);
+        let packed = |dtype| Packed { buffer, offset: 0, dtype };
+        let values = Payload::Values(packed(C64), output);
+        for len in [9, 9999] {
+            let runs = |dtype| Runs { keys: packed(dtype), len, count: 1, descending: false };
+            for (dtype, payload) in
+                [(F32, Payload::None), (F32, Payload::Positions(output)), (F64, values), (U8, values)]
+            {
+                device.sort(runs(dtype), output, payload)?;
+            }
+            device.select(runs(F16), 3..5, output)?;
+        }
+        Ok(())
     })
 }

@@ -10,6 +10,7 @@ mod evaluator;
 mod fused;
 mod kernel;
 mod random;
+mod sort;
 
 pub use device::Gpu;
 pub use driver::{Capabilities, Dialect, Driver, Kernel};

@@ -11,4 +11,5 @@ mod expr;
 pub mod index;
 pub mod random;
 pub mod reduce;
+pub mod sort;
 pub mod statistics;

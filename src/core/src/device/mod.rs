@@ -7,14 +7,16 @@ mod fused;
 mod info;
 mod memory;
 mod random;
+mod sort;
 
 pub use fused::{Fused, MAX_FOLDED, ReduceOp, Scan};
 pub use info::{Backend, DeviceInfo};
 pub use memory::Memory;
 pub use random::{Distribution, Draw, Generator, Random};
+pub use sort::{Coding, Packed, Payload, Runs, Sort};
 
 /// A processor with its memory.
-pub trait Device: Memory + Fused + Random + Send + Sync {}
+pub trait Device: Memory + Fused + Random + Sort + Send + Sync {}
 
 /// Devices last as long as the process, since arrays may be released while it exits.
 pub type DeviceRef = &'static dyn Device;

@@ -23,6 +23,10 @@ typedef unsigned long long u64;
 #define GROUPS gridDim.x
 // Every thread of the group must reach it. It orders their accesses to shared memory.
 #define BARRIER() __syncthreads()
+// Orders those to global memory as well.
+#define GLOBAL_BARRIER() __syncthreads()
+// For one subgroup, where SUBGROUP_SIZE > 1.
+#define SUBGROUP_BARRIER() __syncwarp()
 
 #define make_c32 make_float2
 #define make_c64 make_double2
@@ -38,6 +42,7 @@ typedef unsigned long long u64;
 #define atomic_add atomicAdd
 #define atomic_min atomicMin
 #define atomic_max atomicMax
+#define atomic_or atomicOr
 #define INFINITY __int_as_float(0x7f800000)
 
 INLINE float widen_f16(u16 bits) {
@@ -64,3 +69,12 @@ INLINE u16 narrow_f16(float value) {
     }
 DEFINE_SHUFFLE(shuffle_down, __shfl_down_sync)
 DEFINE_SHUFFLE(shuffle_up, __shfl_up_sync)
+
+// The mask of the subgroup's threads whose `word` agrees with this one's in `bit`. All must call.
+INLINE u32 agreeing(u32 word, u32 bit) {
+    u32 mask;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
+                 : "=r"(mask)
+                 : "r"(word & bit));
+    return mask;
+}

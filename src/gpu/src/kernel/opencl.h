@@ -25,6 +25,7 @@ typedef ulong u64;
 #define GROUP ((u32)get_group_id(0))
 #define GROUPS ((u32)get_num_groups(0))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define GLOBAL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 #define make_c32(x, y) ((float2)(x, y))
 #define make_c64(x, y) ((double2)(x, y))

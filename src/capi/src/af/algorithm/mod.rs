@@ -5,3 +5,4 @@ pub mod keyed;
 pub mod neighbours;
 pub mod reduce;
 pub mod scan;
+pub mod sort;

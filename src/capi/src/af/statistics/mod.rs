@@ -1,3 +1,4 @@
 //! Statistics.
 
 pub mod moments;
+pub mod ranks;
