@@ -1,7 +1,7 @@
 # Joins a module of src/capi/src/af into one file for cbindgen, with the types of arg.rs as C sees them.
 /^\/\/!/d
 /^(pub )?mod [a-z_0-9]+;/d
-/^ *(pub (unsafe )?extern "C" fn |pub [A-Za-z_]+: |(r#)?[a-z_0-9]+: )/ {
+/^ *(pub (unsafe )?extern "C" fn |pub [A-Za-z_]+: |(r#)?[A-Za-z_0-9]+: )/ {
     s/: Out<([^<>]*)>/: *mut \1/g
     s/: Enum<([^<>]*)>/: \1/g
     s/: (Flag|Byte)([,)])/: bool\2/g

@@ -249,12 +249,12 @@ AFAPI af_err af_sort(af_array *out, af_array in, unsigned int dim, bool isAscend
 /**
  * `af_sort`, with the position that each element had, as u32. Equal elements keep their order.
  */
-AFAPI af_err af_sort_index(af_array *out, af_array *indices, af_array in, unsigned int dim, Flag isAscending);
+AFAPI af_err af_sort_index(af_array *out, af_array *indices, af_array in, unsigned int dim, bool isAscending);
 
 /**
  * `af_sort` of the keys, which values of any type follow. Equal keys keep their order.
  */
-AFAPI af_err af_sort_by_key(af_array *out_keys, af_array *out_values, af_array keys, af_array values, unsigned int dim, Flag isAscending);
+AFAPI af_err af_sort_by_key(af_array *out_keys, af_array *out_values, af_array keys, af_array values, unsigned int dim, bool isAscending);
 
 /**
  * The distinct elements of a real vector, as an ascending column. With `is_sorted`, only neighbours are compared.
