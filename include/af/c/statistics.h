@@ -44,7 +44,7 @@ AFAPI af_err af_var_weighted(af_array *out, af_array in, af_array weights, dim_t
 /**
  * `af_var_v2` of the whole array, on the host.
  */
-AFAPI af_err af_var_all_v2(Out<double> realVal, Out<double> imagVal, af_array in, af_var_bias bias);
+AFAPI af_err af_var_all_v2(double *realVal, double *imagVal, af_array in, af_var_bias bias);
 
 /**
  * `af_var_all_v2`, of a sample if `isbiased`.
@@ -54,7 +54,7 @@ AFAPI AF_DEPRECATED("use af_var_all_v2") af_err af_var_all(double *realVal, doub
 /**
  * `af_var_weighted` of the whole array, on the host.
  */
-AFAPI af_err af_var_all_weighted(Out<double> realVal, Out<double> imagVal, af_array in, af_array weights);
+AFAPI af_err af_var_all_weighted(double *realVal, double *imagVal, af_array in, af_array weights);
 
 /**
  * The mean and the variance along `dim`, in one pass. `weights` may be NULL or empty.
