@@ -10,7 +10,32 @@ from arrays import ARG, FORMS, REAL_TYPES, SIZE, TYPE, ask, refusal, sample
 
 NOT_SUPPORTED = 301
 LEAST, GREATEST = 1, 2
-LENGTHS = [1, 2, 3, 7, 8, 9, 16, 17, 33, 64, 127, 129, 255, 256, 257, 513, 1024, 2049, 4095, 4096, 4097, 8192, 8193]
+LENGTHS = [
+    1,
+    2,
+    3,
+    7,
+    8,
+    9,
+    16,
+    17,
+    33,
+    64,
+    127,
+    129,
+    255,
+    256,
+    257,
+    513,
+    1024,
+    2049,
+    4095,
+    4096,
+    4097,
+    6144,
+    6145,
+    12288,
+]
 # One run that all threads share, a few, and enough for each to take its own.
 SHAPES = [(n, 3) for n in LENGTHS] + [(2, 9001), (37, 700), (65536, 1), (65537, 3), (300_001, 1), (4100, 70)]
 

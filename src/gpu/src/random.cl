@@ -71,9 +71,9 @@ INLINE void write_block(GLOBAL T *output, u64 length, u64 first, Block block) {
 #endif
     }
     if (first + (ITEMS - 1) * BLOCKS < length) {
-        UNROLLED for (int n = 0; n < ITEMS; n++) output[first + n * BLOCKS] = values[n];
+        EACH(n, ITEMS) output[first + n * BLOCKS] = values[n];
     } else {
-        UNROLLED for (int n = 0; n < ITEMS; n++) if (first + n * BLOCKS < length) output[first + n * BLOCKS] = values[n];
+        EACH(n, ITEMS) if (first + n * BLOCKS < length) output[first + n * BLOCKS] = values[n];
     }
 }
 

@@ -11,7 +11,7 @@ pub enum Generator {
     Philox,
     /// Threefry2x32-16, keyed by the seed. Block `t` joins those of `position + t` and `position + 256 + t`.
     Threefry,
-    /// MTGP32-11213 with its first published parameters. Output `256 * w + t` of a tile's 1024 is word `w` of block `t`.
+    /// MTGP32-11213 with its first published parameters. A tile's output `256 * w + t` is word `w` of block `t`.
     ///
     /// A twister is serial, so each *strand* of [`Draw::STRAND`] tiles has its own. Word `4 * n + w` of its first state
     /// is word `w` of the Philox block whose counter is the strand's position followed by the words `n` and 1.

@@ -37,7 +37,8 @@ macro_rules! keys {
             #[inline(always)]
             fn tied(self, coding: Coding) -> u64 {
                 let code = self.encode(coding) as Self;
-                if code >= coding.nan as Self { Self::MAX } else { code + Self::from(code == coding.zero as Self) }.into()
+                let (is_nan, is_zero) = (code >= coding.nan as Self, code == coding.zero as Self);
+                if is_nan { Self::MAX } else { code + Self::from(is_zero) }.into()
             }
         }
     )+};

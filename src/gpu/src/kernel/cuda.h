@@ -10,6 +10,8 @@ typedef long long s64;
 typedef unsigned long long u64;
 
 #define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE) void
+// A kernel that keeps to so few registers that `groups` groups fit a multiprocessor.
+#define CROWDED_KERNEL(groups) extern "C" __global__ __launch_bounds__(GROUP_SIZE, groups) void
 #define INLINE static __device__ __forceinline__
 #define RESTRICT __restrict__
 // Where a pointer points.
@@ -17,6 +19,7 @@ typedef unsigned long long u64;
 #define LOCAL
 // Declares memory that a group shares, at the top of a kernel.
 #define SHARED __shared__
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
 
 #define THREAD threadIdx.x
 #define GROUP blockIdx.x

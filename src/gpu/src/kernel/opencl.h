@@ -15,11 +15,13 @@ typedef long s64;
 typedef ulong u64;
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#define CROWDED_KERNEL(groups) KERNEL
 #define INLINE static inline __attribute__((always_inline))
 #define RESTRICT restrict
 #define GLOBAL __global
 #define LOCAL __local
 #define SHARED __local
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
 
 #define THREAD ((u32)get_local_id(0))
 #define GROUP ((u32)get_group_id(0))

@@ -2,6 +2,14 @@
 
 #define ONES ((K)~(K)0)
 
+// Runs a statement for each item `n` that exists. A whole tile gets a copy without the tests.
+#define EACH_THAT(exists, is_whole, statement) \
+    if (is_whole) { \
+        EACH(n, ITEMS) statement; \
+    } else { \
+        EACH(n, ITEMS) if (exists) statement; \
+    }
+
 typedef struct {
     u64 flip, spread, shift, zero, nan;
 } Coding;

@@ -4,6 +4,7 @@
 // only the codes that begin with the digits which that search has found.
 
 #define TILE (ITEMS * GROUP_SIZE)
+#define EACH_KEY(statement) EACH_THAT(n * GROUP_SIZE + THREAD < size, size == TILE, statement)
 
 KERNEL count(GLOBAL Position *RESTRICT strip_counts, GLOBAL const K *RESTRICT keys, u64 offset, Coding coding,
              u32 are_codes, u32 shift, u64 length, u32 tiles, u32 strips, u32 strip_tiles,
@@ -31,17 +32,15 @@ KERNEL count(GLOBAL Position *RESTRICT strip_counts, GLOBAL const K *RESTRICT ke
     const u32 end = LESSER((strip + 1) * strip_tiles, tiles);
     for (u32 tile = strip * strip_tiles; tile < end; tile++) {
         GLOBAL const K *own = keys + offset + run * length + (u64)tile * TILE + THREAD;
-        const s32 left = (s32)LESSER(length - (u64)tile * TILE, TILE) - (s32)THREAD;
-        K codes[ITEMS];
-        EACH(n, ITEMS) codes[n] = n * GROUP_SIZE < left ? own[n * GROUP_SIZE] : 0;
+        const u32 size = LESSER(length - (u64)tile * TILE, TILE);
+        K codes[ITEMS] = {0};
+        EACH_KEY(codes[n] = own[n * GROUP_SIZE])
 #if !SELECTS
         tile_counts[((u64)run * tiles + tile) * GROUP_SIZE + THREAD] = counts[THREAD];
 #endif
         BARRIER();
         if (!are_codes) EACH(n, ITEMS) codes[n] = encoded(codes[n], coding);
-        EACH(n, ITEMS) if (n * GROUP_SIZE < left && IS_COUNTED(codes[n])) {
-            atomic_add(&counts[digit_of(codes[n], shift, coding)], 1u);
-        }
+        EACH_KEY(if (IS_COUNTED(codes[n])) atomic_add(&counts[digit_of(codes[n], shift, coding)], 1u))
         BARRIER();
     }
     strip_counts[(table * (strips + 1) + strip) * GROUP_SIZE + THREAD] = counts[THREAD];

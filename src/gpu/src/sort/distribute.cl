@@ -18,26 +18,31 @@
 
 DEFINE_GROUP_SCAN(sum_before, u64, add_u64)
 
-KERNEL distribute(GLOBAL K *RESTRICT sorted, GLOBAL const K *RESTRICT keys, u64 key_offset,
-                  GLOBAL V *RESTRICT sorted_values, GLOBAL const V *RESTRICT values, u64 value_offset,
-                  GLOBAL const Position *RESTRICT strip_counts, GLOBAL const u32 *RESTRICT tile_counts, Coding coding,
-                  u32 is_first, u32 is_last, u32 shift, u64 length, u32 tiles, u32 strips, u32 strip_tiles) {
+#define EACH_READ(statement) EACH_THAT(own + n * SQUAD < size, size == TILE, statement)
+#define EACH_WRITTEN(statement) EACH_THAT(n * GROUP_SIZE + THREAD < size, size == TILE, statement)
+
+CROWDED_KERNEL(sizeof(K) + sizeof(V) > 12 ? 2 : 3)
+distribute(GLOBAL K *RESTRICT sorted, GLOBAL const K *RESTRICT keys, u64 key_offset, GLOBAL V *RESTRICT sorted_values,
+           GLOBAL const V *RESTRICT values, u64 value_offset, GLOBAL const Position *RESTRICT strip_counts,
+           GLOBAL const u32 *RESTRICT tile_counts, Coding coding, u32 is_first, u32 is_last, u32 shift, u64 length,
+           u32 tiles, u32 strips, u32 strip_tiles) {
     SHARED u32 counts[SQUADS * GROUP_SIZE];
     SHARED Position offsets[GROUP_SIZE];
     SHARED u128 stage[STAGE_BYTES / 16];
     const u32 run = GROUP / tiles, tile = GROUP % tiles, lane = THREAD % SQUAD, squad = THREAD / SQUAD;
     const u32 size = LESSER(length - (u64)tile * TILE, TILE), own = squad * (SQUAD * ITEMS) + lane;
     const u64 start = run * length, first = start + (u64)tile * TILE + own;
-    const s32 left = (s32)size - (s32)own;
 
     // Padding has the highest digit and comes last, so it stays past `size`.
     K codes[ITEMS];
     const K padding = is_first ? decoded(ONES, coding) : ONES;
     keys += key_offset + first;
-    EACH(n, ITEMS) codes[n] = n * SQUAD < left ? keys[n * SQUAD] : padding;
+    EACH(n, ITEMS) codes[n] = padding;
+    EACH_READ(codes[n] = keys[n * SQUAD])
     strip_counts += (u64)run * (strips + 1) * GROUP_SIZE + THREAD;
     const Position in_run = strip_counts[strips * GROUP_SIZE];
-    const Position earlier = strip_counts[tile / strip_tiles * GROUP_SIZE] + tile_counts[(u64)GROUP * GROUP_SIZE + THREAD];
+    const Position earlier =
+        strip_counts[tile / strip_tiles * GROUP_SIZE] + tile_counts[(u64)GROUP * GROUP_SIZE + THREAD];
 
     LOCAL u32 *tally = counts + squad * GROUP_SIZE;
     EACH(n, SQUADS) tally[n * SQUAD + lane] = 0;
@@ -96,24 +101,23 @@ KERNEL distribute(GLOBAL K *RESTRICT sorted, GLOBAL const K *RESTRICT keys, u64 
 #endif
     {
         values += value_offset + first;
-        EACH(n, ITEMS) if (n * SQUAD < left) carried[n] = values[n * SQUAD];
+        EACH_READ(carried[n] = values[n * SQUAD])
     }
 #endif
     BARRIER();
 
     Position targets[ITEMS];
-    const s32 unwritten = (s32)size - (s32)THREAD;
     EACH(n, ITEMS) codes[n] = staged[n * GROUP_SIZE + THREAD];
     EACH(n, ITEMS) targets[n] = offsets[digit_of(codes[n], shift, coding)] + (n * GROUP_SIZE + THREAD);
     if (is_last) EACH(n, ITEMS) codes[n] = decoded(codes[n], coding);
     sorted += start;
-    EACH(n, ITEMS) if (n * GROUP_SIZE < unwritten) sorted[targets[n]] = codes[n];
+    EACH_WRITTEN(sorted[targets[n]] = codes[n])
 #if PAYLOAD
     LOCAL V *staged_values = (LOCAL V *)stage;
     BARRIER();
-    EACH(n, ITEMS) if (n * SQUAD < left) staged_values[slots[n]] = carried[n];
+    EACH_READ(staged_values[slots[n]] = carried[n])
     BARRIER();
     sorted_values += start;
-    EACH(n, ITEMS) if (n * GROUP_SIZE < unwritten) sorted_values[targets[n]] = staged_values[n * GROUP_SIZE + THREAD];
+    EACH_WRITTEN(sorted_values[targets[n]] = staged_values[n * GROUP_SIZE + THREAD])
 #endif
 }

@@ -54,19 +54,21 @@ INLINE void compare(Item *items, int mask, int bit) {
 #define SLOT(n) ((n) * GROUP_SIZE + THREAD)
 #define RUN(n) (SLOT(n) >> levels)
 #define AT(n) (SLOT(n) & ((1u << levels) - 1))
+#define EXISTS(n) ((RUN(n) < runs) & (AT(n) < length))
 
 // Every element is read before any is written, since an output may be its input.
 #define GATHER(T, target, source) \
     { \
         T moved[ITEMS]; \
-        EACH(n, ITEMS) if (RUN(n) < runs && AT(n) < length) moved[n] = (source)[RUN(n) * length + POSITION(items[n])]; \
+        EACH(n, ITEMS) moved[n] = (source)[EXISTS(n) ? RUN(n) * length + POSITION(items[n]) : 0]; \
         GLOBAL_BARRIER(); \
-        EACH(n, ITEMS) if (RUN(n) < runs && AT(n) < length) (target)[RUN(n) * length + AT(n)] = moved[n]; \
+        EACH(n, ITEMS) if (EXISTS(n)) (target)[RUN(n) * length + AT(n)] = moved[n]; \
     }
 
 // Without a payload, only the `kept` ranks from `first` on are written.
-KERNEL network(GLOBAL K *sorted, GLOBAL const K *keys, u64 key_offset, GLOBAL V *sorted_values, GLOBAL const V *values,
-               u64 value_offset, Coding coding, u64 count, u32 length, u32 levels, u32 first, u32 kept) {
+CROWDED_KERNEL(APART || sizeof(V) > 8 ? 2 : 3)
+network(GLOBAL K *sorted, GLOBAL const K *keys, u64 key_offset, GLOBAL V *sorted_values, GLOBAL const V *values,
+        u64 value_offset, Coding coding, u64 count, u32 length, u32 levels, u32 first, u32 kept) {
     SHARED Word words[PADDED(TILE)];
 #if APART
     SHARED u16 positions[PADDED(TILE)];
@@ -77,8 +79,8 @@ KERNEL network(GLOBAL K *sorted, GLOBAL const K *keys, u64 key_offset, GLOBAL V 
     sorted += first_run * kept;
 
     K loaded[ITEMS];
-    EACH(n, ITEMS) loaded[n] = RUN(n) < runs && AT(n) < length ? keys[RUN(n) * length + AT(n)] : decoded(ONES, coding);
-    EACH(n, ITEMS) PUT(PADDED(SLOT(n)), item_of(tied(encoded(loaded[n], coding), coding), AT(n)));
+    EACH(n, ITEMS) loaded[n] = keys[EXISTS(n) ? RUN(n) * length + AT(n) : 0];
+    EACH(n, ITEMS) PUT(PADDED(SLOT(n)), item_of(EXISTS(n) ? tied(encoded(loaded[n], coding), coding) : ONES, AT(n)));
     BARRIER();
 
     Item items[ITEMS];
@@ -107,14 +109,14 @@ KERNEL network(GLOBAL K *sorted, GLOBAL const K *keys, u64 key_offset, GLOBAL V 
     EACH(n, ITEMS) items[n] = GET(PADDED(SLOT(n)));
 
 #if !PAYLOAD
-    EACH(n, ITEMS) if (RUN(n) < runs && AT(n) - first < kept) {
+    EACH(n, ITEMS) if ((RUN(n) < runs) & (AT(n) - first < kept)) {
         sorted[RUN(n) * kept + AT(n) - first] = decoded((K)items[n], coding);
     }
 #else
     sorted_values += first_run * length;
     GATHER(K, sorted, keys)
 #if NUMBERED
-    EACH(n, ITEMS) if (RUN(n) < runs && AT(n) < length) sorted_values[RUN(n) * length + AT(n)] = POSITION(items[n]);
+    EACH(n, ITEMS) if (EXISTS(n)) sorted_values[RUN(n) * length + AT(n)] = POSITION(items[n]);
 #else
     GATHER(V, sorted_values, values + value_offset + first_run * length)
 #endif

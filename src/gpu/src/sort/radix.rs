@@ -15,8 +15,6 @@ static ACCUMULATE: Source = Source { name: "accumulate", text: include_str!("acc
 static DISTRIBUTE: Source = source!("distribute");
 static CHOOSE: Source = source!("choose");
 
-/// The most keys of a tile that one thread takes.
-const MAX_ITEMS: usize = 16;
 /// Enough strips for each multiprocessor to keep it busy to the end.
 const STRIPS_PER_MULTIPROCESSOR: usize = 16;
 /// The most threads that share the summing of one digit's counts, and the strips that make another worthwhile.
@@ -27,6 +25,7 @@ pub struct Radix<'a> {
     job: Job<'a>,
     /// There is one for each thread of a group.
     digits: usize,
+    /// The keys of a tile that one thread takes.
     items: usize,
     /// The shared memory in which a tile is ordered.
     stage_bytes: usize,
@@ -46,7 +45,13 @@ impl<'a> Radix<'a> {
         let least = tally_bytes.max(digits * size_of::<u64>());
         let stage_bytes = |items: usize| least.max(items * digits * job.key_size().max(job.value_size()));
         let room = gpu.capabilities.shared_memory.saturating_sub(tally_bytes + digits * size_of::<u64>());
-        let items = (1..=MAX_ITEMS).rfind(|&items| stage_bytes(items) <= room).unwrap_or(1);
+        // As many keys for each thread as its registers hold.
+        let most = match job.key_size() + job.value_size() {
+            ..=4 if job.value_size() == 0 => 24,
+            ..=8 => 16,
+            _ => 12,
+        };
+        let items = (1..=most).rfind(|&items| stage_bytes(items) <= room).unwrap_or(1);
         let tiles = runs.len.div_ceil(items * digits);
         let wanted = STRIPS_PER_MULTIPROCESSOR * gpu.capabilities.multiprocessors;
         let strip_tiles = (tiles * runs.count).div_ceil(wanted).min(tiles);
