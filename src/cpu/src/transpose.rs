@@ -38,23 +38,23 @@ fn by_tiles<T: Copy>(job: &Transposition, output: &View) {
 
 /// Element `j` of the source's line `i` goes to element `i` of the target's line `j`.
 #[derive(Clone, Copy)]
-struct Matrices<T> {
-    from: *const T,
-    from_stride: isize,
-    to: *mut T,
-    to_stride: isize,
+pub struct Matrices<T> {
+    pub from: *const T,
+    pub from_stride: isize,
+    pub to: *mut T,
+    pub to_stride: isize,
 }
 
 impl<T: Copy> Matrices<T> {
     #[inline(always)]
-    fn at(self, i: usize, j: usize) -> Self {
+    pub fn at(self, i: usize, j: usize) -> Self {
         let from = self.from.wrapping_offset(i as isize * self.from_stride + j as isize);
         Self { from, to: self.to.wrapping_offset(j as isize * self.to_stride + i as isize), ..self }
     }
 
     /// # Safety
     /// So many rows and columns lie in both buffers.
-    unsafe fn tile(self, rows: usize, columns: usize) {
+    pub unsafe fn tile(self, rows: usize, columns: usize) {
         let side = CACHE_LINE / size_of::<T>();
         vectorized(
             #[inline(always)]

@@ -1,0 +1,97 @@
+//! The values of an array between its elements, as lazy gathers.
+
+use std::f64::consts::PI;
+
+use ferrofire_core::{Array, DType, Layout, Result, UnaryOp};
+
+use crate::expr::{Expr, Formula};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Halves go away from zero.
+    Nearest,
+    Lower,
+    Linear,
+    /// Linear, eased by half a period of the cosine.
+    Cosine,
+    /// Keys's cubic with the slope -1.
+    Cubic,
+    /// Catmull and Rom's, which is Keys's with the slope -1/2.
+    Spline,
+}
+
+/// What stands for a neighbour beyond the edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Beyond {
+    Edge,
+    Zero,
+}
+
+/// One neighbour along one dimension.
+struct Tap {
+    /// Its distance in the buffer from the start of the dimension, once it is moved inside.
+    offset: Expr,
+    is_inside: Expr,
+    /// `None` if it is the only one.
+    weight: Option<Expr>,
+}
+
+/// Reads `source` at real coordinates along some dimensions, the first of which is blended first.
+///
+/// The coordinates broadcast with each other and with the source's other dimensions, and may be any numbers. Blending
+/// promotes to their type; `Nearest` and `Lower` keep the source's.
+pub(crate) fn sample(source: &Array, coordinates: &[(usize, Expr)], method: Method, beyond: Beyond) -> Result<Expr> {
+    let view = source.stored()?;
+    let (layout, index) = (view.layout, DType::index_for(view.buffer.bytes() / source.dtype().size()));
+    let others = coordinates.iter().fold(layout.shape, |shape, &(dim, _)| shape.collapsed(dim..dim + 1));
+    let origin = Array::positions(source.device(), index, &Layout { shape: others, ..layout }).expr();
+    let taps = |&(dim, ref coordinate): &(usize, Expr)| {
+        let (first, weights) = neighbours(coordinate, method);
+        let first = first.cast(index);
+        let tap = |(n, weight): (usize, Option<Expr>)| {
+            let wanted = if n == 0 { first.clone() } else { &first + n };
+            let inside = wanted.clamp(0, layout.shape[dim] - 1);
+            let is_inside = inside.eq(&wanted);
+            Tap {
+                offset: if layout.strides[dim] == 1 { inside } else { inside * layout.strides[dim] },
+                is_inside,
+                weight,
+            }
+        };
+        weights.into_iter().enumerate().map(tap).collect()
+    };
+    Ok(blend(source, &origin, &coordinates.iter().map(taps).collect::<Vec<_>>(), beyond))
+}
+
+/// The coordinate of the first neighbour, and the weights of it and those after it.
+fn neighbours(coordinate: &Expr, method: Method) -> (Expr, Vec<Option<Expr>>) {
+    let floor = coordinate.unary(UnaryOp::Floor);
+    let t = coordinate - &floor;
+    let line = |t: Expr| vec![Some(1.0 - &t), Some(t)];
+    let cubic = |slope: f64| {
+        let (rest, eased) = (1.0 - &t, t.square() * (3.0 - &t * 2.0));
+        let bend = &t * &rest * slope;
+        let (before, after) = (&bend * &rest, &bend * &t);
+        [before.clone(), 1.0 - &eased - &after, eased - before, after].map(Some).into()
+    };
+    match method {
+        Method::Nearest => (coordinate.unary(UnaryOp::Round), vec![None]),
+        Method::Lower => (floor, vec![None]),
+        Method::Linear => (floor, line(t)),
+        Method::Cosine => (floor, line((1.0 - (t * PI).cos()) * 0.5)),
+        Method::Cubic => (floor - 1, cubic(-1.0)),
+        Method::Spline => (floor - 1, cubic(-0.5)),
+    }
+}
+
+fn blend(source: &Array, position: &Expr, dimensions: &[Vec<Tap>], beyond: Beyond) -> Expr {
+    let Some((taps, inner)) = dimensions.split_last() else {
+        return source.gather(|_| position.clone().done()).into();
+    };
+    let term = |tap: &Tap| {
+        let value = blend(source, &(position + &tap.offset), inner, beyond);
+        let value = if beyond == Beyond::Zero { tap.is_inside.select(&value, 0) } else { value };
+        tap.weight.iter().fold(value, |value, weight| value * weight)
+    };
+    taps.iter().map(term).reduce(|sum, term| sum + term).expect("a neighbour")
+}
