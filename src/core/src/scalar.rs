@@ -53,6 +53,15 @@ impl Scalar {
         if dtype.is_float() { Self::from_f64(dtype, f64::INFINITY) } else { Self::from_integer(dtype, (1 << bits) - 1) }
     }
 
+    /// The least value of a real type.
+    pub fn lowest(dtype: DType) -> Self {
+        match Self::highest(dtype).integer() {
+            // One more wraps around.
+            Some(highest) => Self::from_integer(dtype, highest + 1),
+            None => Self::from_f64(dtype, f64::NEG_INFINITY),
+        }
+    }
+
     pub fn dtype(&self) -> DType {
         self.dtype
     }

@@ -1,3 +1,4 @@
 //! Image processing.
 
 pub mod histogram;
+pub mod morphology;

@@ -1,0 +1,6 @@
+//! Transforms, convolution, filters and interpolation.
+
+pub mod approx;
+pub mod convolution;
+pub mod fft;
+pub mod iir;

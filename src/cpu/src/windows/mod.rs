@@ -1,0 +1,82 @@
+//! Functions of the window around each element, with neighbouring results in the lanes of a vector.
+
+mod fold;
+mod layer;
+mod network;
+mod tile;
+
+use ferrofire_core::device::{Layer, Pass, Slide, Taps, Windows};
+use ferrofire_core::{Buffer, DType, Result};
+
+use crate::device::Cpu;
+use crate::with_type;
+
+/// The results that are computed together: enough vectors to hide an operation's latency.
+const BLOCK_BYTES: usize = 256;
+
+const fn lanes<T>() -> usize {
+    BLOCK_BYTES / size_of::<T>()
+}
+
+/// `with_type!` for the types that images have.
+macro_rules! with_pixel {
+    ($dtype:expr, $T:ident => $body:expr) => {
+        with_type!(@match $dtype, $T, $body; B8 | S8 => i8, U8 => u8, S16 => i16, U16 => u16, S32 => i32, U32 => u32,
+            F32 => f32, F64 => f64)
+    };
+}
+
+impl Windows for Cpu {
+    fn convolve(&'static self, slide: &Slide, filter: Taps, output: &Buffer) -> Result<()> {
+        match slide.dtype.is_complex() {
+            true => {
+                with_type!(slide.dtype, T in complex => fold::convolve::<T, { lanes::<T>() }>(slide, filter, output))
+            }
+            false => {
+                with_type!(slide.dtype, T in float => fold::convolve::<T, { lanes::<T>() }>(slide, filter, output))
+            }
+        }
+    }
+
+    fn extreme(&'static self, slide: &Slide, mask: Option<Taps>, greatest: bool, output: &Buffer) -> Result<()> {
+        with_pixel!(slide.dtype, T => fold::extreme::<T, { lanes::<T>() }>(slide, mask, greatest, output))
+    }
+
+    fn largest_ranked(&self) -> usize {
+        network::LARGEST
+    }
+
+    fn ranked(&'static self, slide: &Slide, rank: usize, output: &Buffer) -> Result<()> {
+        with_pixel!(slide.dtype, T => network::ranked::<T, { lanes::<T>() }>(slide, rank, output))
+    }
+
+    fn layer(&'static self, layer: &Layer, pass: Pass, operands: [&Buffer; 2], output: &Buffer) -> Result<bool> {
+        let is_direct = pass == Pass::Output && layer.dtype != DType::F16;
+        Ok(is_direct && with_type!(layer.dtype, T in float => layer::output::<T>(layer, operands, output)))
+    }
+}
+
+#[inline(always)]
+fn lesser<T: PartialOrd>(kept: T, other: T) -> T {
+    if other < kept { other } else { kept }
+}
+
+#[inline(always)]
+fn greater<T: PartialOrd>(kept: T, other: T) -> T {
+    if other > kept { other } else { kept }
+}
+
+/// The block of values that begins at `start`.
+#[inline(always)]
+fn block<T, const N: usize>(values: &[T], start: usize) -> &[T; N] {
+    values[start..start + N].try_into().expect("a whole block")
+}
+
+/// Writes as much of a block as there is room for.
+#[inline(always)]
+fn store<T: Copy, const N: usize>(target: &mut [T], values: [T; N]) {
+    match target.first_chunk_mut() {
+        Some(whole) => *whole = values,
+        None => target.copy_from_slice(&values[..target.len()]),
+    }
+}

@@ -1,0 +1,64 @@
+//! Functions of the window around each element: medians, extremes, and the layers of neural networks.
+
+pub mod extreme;
+pub mod layer;
+pub mod median;
+mod patches;
+
+use ferrofire_core::DType::*;
+use ferrofire_core::device::{Border, Slide};
+use ferrofire_core::{Array, MAX_RANK, Result, Shape, View, ensure};
+
+use crate::check;
+
+/// Its own memory if its columns are contiguous, else a copy.
+pub(crate) fn columns(array: &Array) -> Result<View> {
+    let view = array.stored()?;
+    if view.layout.shape[0] == 1 || view.layout.strides[0] == 1 { Ok(view) } else { array.copy()?.stored() }
+}
+
+/// A window around each element. An even one has more elements before it than after.
+fn centred(input: &Array, window: [usize; 3], border: Border) -> Result<Slide> {
+    let starts = window.map(|side| -((side / 2) as isize));
+    Ok(Slide { dtype: input.dtype(), input: columns(input)?, border, window, starts, shape: input.shape() })
+}
+
+/// The side of a window that must be square.
+fn square(length: i64, width: i64) -> Result<usize> {
+    ensure!(
+        length == width && length > 0,
+        Argument,
+        "wind_length is {length} and wind_width is {width}, but they must be equal and positive"
+    );
+    Ok(length as usize)
+}
+
+fn check_pixels(input: &Array) -> Result<()> {
+    check::dtype(
+        "in",
+        input,
+        |dtype| !matches!(dtype, F16 | S64 | U64 | C32 | C64),
+        "f32, f64, b8 or an integer of at most 32 bits",
+    )
+}
+
+/// Cuts a shape into consecutive boxes of at most `most` elements, or one. Gives each box's corner and shape.
+fn boxes(whole: Shape, most: usize) -> impl Iterator<Item = ([usize; MAX_RANK], Shape)> {
+    let sides: [usize; MAX_RANK] =
+        std::array::from_fn(|dim| (most / whole[..dim].iter().product::<usize>()).clamp(1, whole[dim]));
+    let counts: [usize; MAX_RANK] = std::array::from_fn(|dim| whole[dim].div_ceil(sides[dim]));
+    (0..counts.iter().product()).map(move |mut number: usize| {
+        let (mut corner, mut shape) = ([0; MAX_RANK], whole);
+        for dim in 0..MAX_RANK {
+            (corner[dim], number) = (number % counts[dim] * sides[dim], number / counts[dim]);
+            shape = shape.shortened(dim, sides[dim].min(whole[dim] - corner[dim]));
+        }
+        (corner, shape)
+    })
+}
+
+/// The elements of unfolded windows that are stored at a time: what fills an accelerator, or else the cache.
+fn unfolded_limit(array: &Array) -> usize {
+    let info = array.device().info();
+    (if info.is_accelerator { 512 << 20 } else { 8 << 20 }).min(info.memory / 16) / array.dtype().size()
+}
