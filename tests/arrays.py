@@ -56,6 +56,12 @@ def total(af, array):
     return ask(af, "af_sum_all", C.c_double, None, array)
 
 
+def is_pocl(lib):
+    name, platform, toolkit, compute = (C.create_string_buffer(size) for size in (64, 10, 64, 10))
+    lib.call("af_device_info", name, platform, toolkit, compute)
+    return toolkit.value == b"Portable Computing Language"
+
+
 def memory(af):
     """Allocated bytes, allocated buffers, bytes in use, buffers in use."""
     counters = [C.c_size_t() for _ in range(4)]

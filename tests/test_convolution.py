@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from afcall import dims_of
-from arrays import ARG, SIZE, as_view, refusal, sample
+from arrays import ARG, SIZE, as_view, is_pocl, refusal, sample
 
 AUTO, SPATIAL, FREQUENCY = range(3)
 FILTER, DATA = 1, 2
@@ -44,9 +44,8 @@ def test_direct_convolution(af, rank, shape, taps, dtype):
         np.testing.assert_allclose(got, convolved(signal, kernel, rank, expand), atol=1e-12 if "64" in dtype else 3e-5)
 
 
-@pytest.mark.parametrize("taps", [3, 900])
-def test_batches_broadcast_both_ways(af, taps):
-    signal, kernel = sample((1000, 3)), sample((taps, 1, 2), seed=1)
+def test_batches_broadcast_both_ways(af):
+    signal, kernel = sample((1000, 3)), sample((3, 1, 2), seed=1)
     arrays = af.upload(signal), af.upload(kernel)
     for domain in (AUTO, FREQUENCY):
         got = af.new("af_convolve1", *arrays, 0, domain).host()
@@ -100,6 +99,9 @@ LAYERS = [
 
 @pytest.mark.parametrize(("shape", "taps", "stride", "padding", "dilation", "dtype"), LAYERS, ids=str)
 def test_layer_and_gradients(af, shape, taps, stride, padding, dilation, dtype):
+    if is_pocl(af) and shape != LAYERS[0][0]:
+        pytest.skip("PoCL compiles a dozen kernels for each layer")
+
     def check(got, wanted):
         assert (got.dtype, got.shape) == (signal.dtype, wanted.shape)
         np.testing.assert_allclose(

@@ -43,7 +43,21 @@ CALLS = [
     Call("scan", 1, 3, False),
     Call("sum_by_key", 1, before=[keys(12)], outputs=2),
     Call("meanvar", None, 2, 1, outputs=2),
+    Call("convolve2", sample((3, 4), seed=1), 1, 1),
+    Call("convolve2_nn", sample((3, 3, 3, 2), seed=1), *[2, dims_of([1, 1])] * 3),
+    Call("medfilt2", 3, 3, 1),
+    Call("dilate", sample((3, 4), seed=1)),
+    Call("fft2", 1, 0, 0, dtype="c32", shape=(8, 4, 3)),
+    Call("fft_r2c", 1, 0, shape=(8, 4, 3)),
+    Call("fft_c2r", 1, False, dtype="c32", shape=(5, 4, 3)),
+    Call("approx1", sample((7,), seed=1) * 19, 3, 0),
+    Call("iir", before=[sample((3,), seed=1), np.array([2, 0.5, -1], "f4").reshape(-1, 1, 1, 1)]),
     Call("histogram", 7, -1, 1),
+    Call("sort_index", 1, False, outputs=2),
+    Call("median", 1),
+    Call("matmul", sample((12, 7, 3), seed=1), 0, 0),
+    Call("solve", sample((12, 2), seed=1), 0, shape=(12, 12)),
+    Call("svd", shape=(19, 12), outputs=3),
 ]
 
 

@@ -1,12 +1,13 @@
 """Calls recorded from ArrayFire give its answers, and the same calls with one mistake are refused."""
 
-import ctypes as C
 import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from arrays import is_pocl
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -18,6 +19,11 @@ FAMILIES = [
     "^statistics/",
     "^random/",
     "^sort/",
+    "^signal/",
+    "^image/af_(medfilt|minfilt|maxfilt|dilate|erode)",
+    "^blas/",
+    "^lapack/",
+    "^sparse/",
 ]
 
 # The instruction sets below the widest, each with the flag of a processor that has a wider one.
@@ -36,12 +42,6 @@ def run_tool(tool, lib, backend, *arguments, **environment):
 def replay(lib, backend, family, *arguments, **environment):
     known = ROOT / "tests_c/known-differences.txt"
     run_tool("replay", lib, backend, family, "--known", known, "--show", *arguments, **environment)
-
-
-def is_pocl(lib):
-    name, platform, toolkit, compute = (C.create_string_buffer(size) for size in (64, 10, 64, 10))
-    lib.call("af_device_info", name, platform, toolkit, compute)
-    return toolkit.value == b"Portable Computing Language"
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -6,9 +6,10 @@ mod evaluator;
 pub(crate) mod kernel;
 mod moves;
 mod plan;
-mod prefetch;
+pub(crate) mod prefetch;
 mod walk;
 
 pub use evaluator::Evaluator;
 pub(crate) use moves::Stream;
 pub use plan::Plan;
+pub(crate) use prefetch::prefetch;

@@ -47,7 +47,7 @@ impl Prefetcher {
 }
 
 #[inline(always)]
-fn prefetch(address: usize) {
+pub fn prefetch(address: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch is only a hint, and never faults.
     unsafe {

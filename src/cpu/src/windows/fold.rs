@@ -47,26 +47,28 @@ fn taps_at<'a, T: Pod>(taps: Taps<'a>, slide: &Slide, place: [usize; 3]) -> &'a 
 fn fold<T: Copy, W: Copy, const N: usize>(
     results: &mut [T],
     staged: &[T],
+    ahead: [usize; 2],
     taps: impl Iterator<Item = (usize, W)> + Clone,
     nothing: T,
     step: impl Fn(T, T, W) -> T,
 ) {
-    for (number, target) in results.chunks_mut(N).enumerate() {
+    for number in 0..results.len().div_ceil(N) {
         let mut totals = [nothing; N];
         for (offset, weight) in taps.clone() {
-            let values: &[T; N] = block(staged, number * N + offset);
+            // Without the copy, the compiler fears an overlap and keeps the totals in memory.
+            let values: [T; N] = *block(staged, number * N + offset);
             for lane in 0..N {
                 totals[lane] = step(totals[lane], values[lane], weight);
             }
         }
-        store(target, totals);
+        store(results, number, &totals, ahead);
     }
 }
 
 pub fn convolve<T: Term, const N: usize>(slide: &Slide, filter: Taps, output: &Buffer) -> Result<()> {
     let tiling = Tiling::new(slide);
     let offsets: &[usize] = &tiling.offsets().collect::<Vec<_>>();
-    tiling.for_each_column(output, 0, &|Column::<T> { staged, results, place, .. }| {
+    tiling.for_each_column(output, 0, &|Column::<T> { staged, results, place, ahead, .. }| {
         let taps = offsets.iter().copied().zip(taps_at::<T>(filter, slide, place).iter().rev().copied());
         vectorized(
             #[inline(always)]
@@ -74,6 +76,7 @@ pub fn convolve<T: Term, const N: usize>(slide: &Slide, filter: Taps, output: &B
                 fold::<T, T, N>(
                     results,
                     staged,
+                    ahead,
                     taps,
                     T::zeroed(),
                     #[inline(always)]
@@ -89,7 +92,7 @@ where
     T: Pod + PartialOrd + Send + Sync,
 {
     let nothing: T = if greatest { Scalar::lowest(slide.dtype) } else { Scalar::highest(slide.dtype) }.get();
-    let pick = |results: &mut [T], staged: &[T], offsets: &[usize]| {
+    let pick = |results: &mut [T], staged: &[T], ahead, offsets: &[usize]| {
         let taps = offsets.iter().map(|&offset| (offset, ()));
         vectorized(
             #[inline(always)]
@@ -97,6 +100,7 @@ where
                 true => fold::<T, (), N>(
                     results,
                     staged,
+                    ahead,
                     taps,
                     nothing,
                     #[inline(always)]
@@ -105,6 +109,7 @@ where
                 false => fold::<T, (), N>(
                     results,
                     staged,
+                    ahead,
                     taps,
                     nothing,
                     #[inline(always)]
@@ -120,12 +125,13 @@ where
         let is_under = |n: usize| gaps.is_none_or(|mask| mask[n] != 0);
         let offsets: Vec<_> =
             tiling.offsets().enumerate().filter_map(|(n, offset)| is_under(n).then_some(offset)).collect();
-        return tiling.for_each_column(output, 0, &|column| pick(column.results, column.staged, &offsets));
+        return tiling
+            .for_each_column(output, 0, &|column| pick(column.results, column.staged, column.ahead, &offsets));
     }
     // A box is the extreme across its columns, then down its rows.
     let down: Vec<_> = (0..rows).collect();
-    tiling.for_each_column(output, tiling.pitch, &|Column { staged, results, scratch, .. }| {
-        pick(&mut scratch[..results.len() + rows - 1], staged, &columns);
-        pick(results, scratch, &down);
+    tiling.for_each_column(output, tiling.pitch, &|Column { staged, results, ahead, scratch, .. }| {
+        pick(&mut scratch[..results.len() + rows - 1], staged, ahead, &columns);
+        pick(results, scratch, ahead, &down);
     })
 }

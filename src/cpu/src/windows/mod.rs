@@ -9,10 +9,12 @@ use ferrofire_core::device::{Layer, Pass, Slide, Taps, Windows};
 use ferrofire_core::{Buffer, DType, Result};
 
 use crate::device::Cpu;
+use crate::eval::prefetch::prefetch;
 use crate::with_type;
 
 /// The results that are computed together: enough vectors to hide an operation's latency.
 const BLOCK_BYTES: usize = 256;
+const CACHE_LINE: usize = 64;
 
 const fn lanes<T>() -> usize {
     BLOCK_BYTES / size_of::<T>()
@@ -72,11 +74,16 @@ fn block<T, const N: usize>(values: &[T], start: usize) -> &[T; N] {
     values[start..start + N].try_into().expect("a whole block")
 }
 
-/// Writes as much of a block as there is room for.
+/// Writes as much of block `number` as there is room for, and asks for the same block of the columns `ahead`.
 #[inline(always)]
-fn store<T: Copy, const N: usize>(target: &mut [T], values: [T; N]) {
-    match target.first_chunk_mut() {
-        Some(whole) => *whole = values,
-        None => target.copy_from_slice(&values[..target.len()]),
+fn store<T: Copy>(results: &mut [T], number: usize, values: &[T], ahead: [usize; 2]) {
+    for line in 0..BLOCK_BYTES / CACHE_LINE {
+        prefetch(ahead[0] + number * BLOCK_BYTES + line * CACHE_LINE);
+        prefetch(ahead[1] + number * BLOCK_BYTES + line * CACHE_LINE);
+    }
+    let rest = &mut results[number * values.len()..];
+    match rest.get_mut(..values.len()) {
+        Some(whole) => whole.copy_from_slice(values),
+        None => rest.copy_from_slice(&values[..rest.len()]),
     }
 }

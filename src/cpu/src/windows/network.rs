@@ -10,26 +10,37 @@ use crate::simd::vectorized;
 
 /// Beyond this, selecting from one window at a time is faster.
 pub const LARGEST: usize = 15 * 15;
+/// The exchanges that sort so many.
+const MAX_EXCHANGES: usize = 3840;
 
-/// The exchanges of Batcher's odd-even merge sort that decide what lands at `rank`.
-fn exchanges(len: usize, rank: usize) -> Vec<[usize; 2]> {
-    let (mut pairs, mut matters) = (Vec::new(), vec![false; len]);
-    matters[rank] = true;
-    for level in (0..len.next_power_of_two().ilog2()).rev() {
-        let run = 1 << level;
-        for gap in (0..=level).map(|power| 1 << power) {
-            for low in gap % run..len - gap {
-                let high = low + gap;
-                let meet = (low - gap % run) & gap == 0 && low / (2 * run) == high / (2 * run);
-                if meet && (matters[low] || matters[high]) {
-                    (matters[low], matters[high]) = (true, true);
-                    pairs.push([low, high]);
-                }
+/// The exchanges of Batcher's odd-even merge sort that decide what lands at one rank, last first.
+struct Network {
+    pairs: [[u8; 2]; MAX_EXCHANGES],
+    count: usize,
+}
+
+impl Network {
+    const fn new(len: usize, rank: usize) -> Self {
+        let (mut network, mut matters) = (Self { pairs: [[0; 2]; MAX_EXCHANGES], count: 0 }, [false; LARGEST]);
+        matters[rank] = true;
+        // Runs of `run` elements are merged across ever smaller gaps. This goes through it backwards.
+        let (mut run, mut gap, mut low) = (len.next_power_of_two() / 2, 1, 0);
+        while run > 0 {
+            let high = low + gap;
+            let meet = (low & gap == 0) == (gap == run) && low / (2 * run) == high / (2 * run);
+            if meet && (matters[low] || matters[high]) {
+                (matters[low], matters[high]) = (true, true);
+                network.pairs[network.count] = [low as u8, high as u8];
+                network.count += 1;
             }
+            (run, gap, low) = match (high + 1 < len, gap < run) {
+                (true, _) => (run, gap, low + 1),
+                (false, true) => (run, 2 * gap, 0),
+                (false, false) => (run / 2, 1, 0),
+            };
         }
+        network
     }
-    pairs.reverse();
-    pairs
 }
 
 pub fn ranked<T, const N: usize>(slide: &Slide, rank: usize, output: &Buffer) -> Result<()>
@@ -37,25 +48,29 @@ where
     T: Pod + PartialOrd + Send + Sync,
 {
     let tiling = Tiling::new(slide);
-    if (slide.window, rank) == ([3, 3, 1], 4) {
-        return tiling.for_each_column(output, 3 * tiling.pitch, &|column| median_of_nine::<T>(column, tiling.pitch));
+    match (slide.window, rank) {
+        ([3, 3, 1], 4) => {
+            return tiling.for_each_column(output, 0, &|column| square::<T, N, 3, 9>(column, tiling.pitch));
+        }
+        ([5, 5, 1], 12) => {
+            return tiling.for_each_column(output, 0, &|column| square::<T, N, 5, 25>(column, tiling.pitch));
+        }
+        _ => {}
     }
     let offsets: &[usize] = &tiling.offsets().collect::<Vec<_>>();
-    let pairs: &[[usize; 2]] = &exchanges(offsets.len(), rank);
-    tiling.for_each_column(output, offsets.len() * N, &|Column::<T> { staged, results, scratch, .. }| {
+    let network = Network::new(offsets.len(), rank);
+    let pairs = &network.pairs[..network.count];
+    tiling.for_each_column(output, offsets.len() * N, &|Column::<T> { staged, results, ahead, scratch, .. }| {
         let (wires, _) = scratch.as_chunks_mut::<N>();
         vectorized(
             #[inline(always)]
             move |_| {
-                for (number, target) in results.chunks_mut(N).enumerate() {
+                for number in 0..results.len().div_ceil(N) {
                     for (wire, offset) in wires.iter_mut().zip(offsets) {
                         *wire = *block(staged, number * N + offset);
                     }
-                    for &pair in pairs {
-                        let [low, high] = wires.get_disjoint_mut(pair).expect("two wires");
-                        exchange(low, high);
-                    }
-                    store(target, wires[rank]);
+                    exchange_in_memory(wires, pairs);
+                    store(results, number, &wires[rank], ahead);
                 }
             },
         );
@@ -63,41 +78,72 @@ where
 }
 
 #[inline(always)]
-fn exchange<T: Copy + PartialOrd, const N: usize>(low: &mut [T; N], high: &mut [T; N]) {
-    for (a, b) in low.iter_mut().zip(high) {
-        (*a, *b) = (lesser(*a, *b), greater(*b, *a));
+fn exchange_in_memory<T: Copy + PartialOrd, const N: usize>(wires: &mut [[T; N]], pairs: &[[u8; 2]]) {
+    for &[low, high] in pairs.iter().rev() {
+        let (a, b) = (wires[usize::from(low)], wires[usize::from(high)]);
+        for (lane, wire) in wires[usize::from(low)].iter_mut().enumerate() {
+            *wire = lesser(a[lane], b[lane]);
+        }
+        for (lane, wire) in wires[usize::from(high)].iter_mut().enumerate() {
+            *wire = greater(b[lane], a[lane]);
+        }
     }
 }
 
-#[inline(always)]
-fn sorted<T: Copy + PartialOrd>(a: T, b: T, c: T) -> [T; 3] {
-    let (low, high) = (lesser(a, b), greater(b, a));
-    [lesser(low, c), greater(low, lesser(high, c)), greater(high, c)]
+/// Calls a macro with each number below 128, from the last. The compiler does not unroll a loop so long.
+macro_rules! count_down {
+    ($step:ident) => { count_down!($step, 0; 64 32 16 8 4 2 1) };
+    ($step:ident, $n:expr;) => { $step!($n) };
+    ($step:ident, $n:expr; $bit:literal $($lower:literal)*) => {{
+        count_down!($step, $n + $bit; $($lower)*);
+        count_down!($step, $n; $($lower)*)
+    }};
 }
 
-/// Each row of three is sorted once, for the three windows that hold it.
-fn median_of_nine<T: Copy + PartialOrd>(Column { staged, results, scratch, .. }: Column<T>, pitch: usize) {
+/// For the commonest windows, whose wires fit the registers.
+fn square<T: Pod + PartialOrd, const N: usize, const SIDE: usize, const LEN: usize>(column: Column<T>, pitch: usize) {
+    let Column { staged, results, ahead, .. } = column;
     vectorized(
         #[inline(always)]
         move |_| {
-            let (count, len) = (results.len(), results.len() + 2);
-            let (a, b, c) = (&staged[..len], &staged[pitch..][..len], &staged[2 * pitch..][..len]);
-            let (lows, rest) = scratch.split_at_mut(pitch);
-            let (middles, highs) = rest.split_at_mut(pitch);
-            let (lows, middles, highs) = (&mut lows[..len], &mut middles[..len], &mut highs[..len]);
-            for n in 0..len {
-                [lows[n], middles[n], highs[n]] = sorted(a[n], b[n], c[n]);
-            }
-            let [lows, middles, highs] =
-                [&*lows, &*middles, &*highs].map(|line| [&line[..count], &line[1..][..count], &line[2..][..count]]);
-            for (n, result) in results.iter_mut().enumerate() {
-                let [low, middle, high] = [
-                    sorted(lows[0][n], lows[1][n], lows[2][n])[2],
-                    sorted(middles[0][n], middles[1][n], middles[2][n])[1],
-                    sorted(highs[0][n], highs[1][n], highs[2][n])[0],
-                ];
-                *result = sorted(low, middle, high)[1];
+            for number in 0..results.len().div_ceil(N) {
+                let (mut columns, mut medians) = ([staged; SIDE], [T::zeroed(); N]);
+                for (n, column) in columns.iter_mut().enumerate() {
+                    *column = &staged[number * N + n * pitch..][..N + SIDE - 1];
+                }
+                for (lane, result) in medians.iter_mut().enumerate() {
+                    let mut values = [T::zeroed(); LEN];
+                    for (j, column) in columns.iter().enumerate() {
+                        for i in 0..SIDE {
+                            values[j * SIDE + i] = column[lane + i];
+                        }
+                    }
+                    *result = median(values);
+                }
+                store(results, number, &medians, ahead);
             }
         },
     );
+}
+
+#[inline(always)]
+fn median<T: Copy + PartialOrd, const LEN: usize>(mut values: [T; LEN]) -> T {
+    macro_rules! exchange {
+        ($n:expr) => {
+            if const { $n < Median::<LEN>::NETWORK.count } {
+                let [low, high] = const { Median::<LEN>::NETWORK.pairs[$n] };
+                let (a, b) = (values[low as usize], values[high as usize]);
+                (values[low as usize], values[high as usize]) = (lesser(a, b), greater(b, a));
+            }
+        };
+    }
+    const { assert!(Median::<LEN>::NETWORK.count <= 128) };
+    count_down!(exchange);
+    values[LEN / 2]
+}
+
+struct Median<const LEN: usize>;
+
+impl<const LEN: usize> Median<LEN> {
+    const NETWORK: Network = Network::new(LEN, LEN / 2);
 }

@@ -23,6 +23,8 @@ pub struct Column<'a, T> {
     pub results: &'a mut [T],
     /// Its coordinates along dimensions 1 to 3.
     pub place: [usize; 3],
+    /// The addresses at which the next column will probably read and write.
+    pub ahead: [usize; 2],
     /// The thread's own.
     pub scratch: &'a mut [T],
 }
@@ -84,10 +86,11 @@ impl<'a> Tiling<'a> {
                 let (z, w) = (sheet % shape[2], sheet / shape[2]);
                 // Each column is staged just before its first use, which finds it in the L1 cache.
                 for n in 0..columns.len() + window[1] - 1 {
+                    let mut next = 0;
                     for k in 0..window[2] {
                         let corner = [rows.start, columns.start + n, z + k];
                         let target = &mut staged[k * self.plane + n * self.pitch..][..rows.len() + window[0] - 1];
-                        self.stage(target, [0, 1, 2].map(|dim| starts[dim] + corner[dim] as isize), w);
+                        next = self.stage(target, [0, 1, 2].map(|dim| starts[dim] + corner[dim] as isize), w);
                     }
                     let Some(ready) = (n + 1).checked_sub(window[1]) else { continue };
                     let first = (sheet * shape[1] + columns.start + ready) * shape[0];
@@ -95,6 +98,7 @@ impl<'a> Tiling<'a> {
                     let results = unsafe { output.slice_mut(first + rows.start..first + rows.end) };
                     compute(Column {
                         staged: &staged[ready * self.pitch..],
+                        ahead: [next, results.as_ptr().wrapping_add(shape[0]).addr()],
                         results,
                         place: [columns.start + ready, z, w],
                         scratch,
@@ -106,11 +110,13 @@ impl<'a> Tiling<'a> {
         Ok(())
     }
 
-    fn stage<T: Pod>(&self, target: &mut [T], [top, y, z]: [isize; 3], w: usize) {
+    /// Returns the address of the same rows of the next column.
+    fn stage<T: Pod>(&self, target: &mut [T], [top, y, z]: [isize; 3], w: usize) -> usize {
         let (Slide { input, border, .. }, layout) = (self.slide, &self.slide.input.layout);
         let constant = if let Border::Constant(value) = border { value.get() } else { T::zeroed() };
         let (Some(y), Some(z)) = (border.source(y, layout.shape[1]), border.source(z, layout.shape[2])) else {
-            return target.fill(constant);
+            target.fill(constant);
+            return target.as_ptr().addr();
         };
         let distance = y as isize * layout.strides[1] + z as isize * layout.strides[2] + w as isize * layout.strides[3];
         let (first, rows) = (layout.offset.wrapping_add_signed(distance), layout.shape[0]);
@@ -121,5 +127,6 @@ impl<'a> Tiling<'a> {
         for n in (0..start).chain(end..target.len()) {
             target[n] = border.source(top + n as isize, rows).map_or(constant, |row| column[row]);
         }
+        column.as_ptr().wrapping_offset(top + layout.strides[1]).addr()
     }
 }
