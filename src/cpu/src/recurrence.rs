@@ -36,12 +36,27 @@ fn columns<T: Number>(Feedback { len, count, order, taps, .. }: Feedback, values
     };
     parallel::chunks(values, TASK_WORK.div_ceil(len.saturating_mul(order)) * len, |start, part| {
         for (values, taps) in part.chunks_mut(len).zip(taps[start / len * order..].chunks(order)) {
-            vectorized(
-                #[inline(always)]
-                move |_| column(values, taps),
-            );
+            match order {
+                1 => short_column::<T, 1>(values, taps),
+                2 => short_column::<T, 2>(values, taps),
+                3 => short_column::<T, 3>(values, taps),
+                4 => short_column::<T, 4>(values, taps),
+                _ => vectorized(
+                    #[inline(always)]
+                    move |_| column(values, taps),
+                ),
+            }
         }
     });
+}
+
+/// Keeps the past in registers.
+fn short_column<T: Number, const ORDER: usize>(values: &mut [T], taps: &[T]) {
+    let (mut past, taps) = ([T::zeroed(); ORDER], &taps[..ORDER]);
+    for value in values {
+        *value = past.iter().zip(taps).fold(*value, |value, (&past, &tap)| value - past * tap);
+        past = std::array::from_fn(|k| past.get(k + 1).copied().unwrap_or(*value));
+    }
 }
 
 #[inline(always)]

@@ -5,36 +5,21 @@
 
 use std::sync::Arc;
 
-use realfft::RealFftPlanner;
-pub use realfft::{ComplexToReal, RealToComplex};
 pub use rustfft::Fft;
 use rustfft::{FftDirection, FftNum, FftPlanner};
 
-/// `f32` or `f64`. No plan scales its result.
+/// `f32` or `f64`.
 pub trait Precision: FftNum {
-    fn complex(len: usize, inverse: bool) -> Arc<dyn Fft<Self>>;
-
-    fn from_real(len: usize) -> Arc<dyn RealToComplex<Self>>;
-
-    fn to_real(len: usize) -> Arc<dyn ComplexToReal<Self>>;
+    /// A complex transform, which does not scale its result.
+    fn plan(len: usize, inverse: bool) -> Arc<dyn Fft<Self>>;
 }
 
 macro_rules! precisions {
     ($($float:ty)+) => {$(
         impl Precision for $float {
             #[inline(never)]
-            fn complex(len: usize, inverse: bool) -> Arc<dyn Fft<Self>> {
+            fn plan(len: usize, inverse: bool) -> Arc<dyn Fft<Self>> {
                 FftPlanner::new().plan_fft(len, if inverse { FftDirection::Inverse } else { FftDirection::Forward })
-            }
-
-            #[inline(never)]
-            fn from_real(len: usize) -> Arc<dyn RealToComplex<Self>> {
-                RealFftPlanner::new().plan_fft_forward(len)
-            }
-
-            #[inline(never)]
-            fn to_real(len: usize) -> Arc<dyn ComplexToReal<Self>> {
-                RealFftPlanner::new().plan_fft_inverse(len)
             }
         }
     )+};

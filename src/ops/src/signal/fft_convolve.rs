@@ -9,16 +9,14 @@ use super::fft::transform;
 use crate::check::RANK;
 use crate::expr::Formula;
 
-/// Over the first `rank` dimensions, or one fewer if neither array has so many. The result has the signal's type.
+/// Over the first `rank` dimensions, or one fewer if neither array has so many.
+///
+/// The filter is converted to the signal's type, which the result has too. Integers are rounded to the nearest.
 pub fn fft_convolve(signal: &Array, filter: &Array, rank: usize, extent: Extent) -> Result<Array> {
     let rank = if rank > 1 && signal.shape().rank().max(filter.shape().rank()) < rank { rank - 1 } else { rank };
     let batch = Batch::new(signal, filter, rank, extent)?;
-    by_spectra(signal, &filter.expr().cast(signal.dtype()).done()?, &batch)
-}
-
-/// The convolution that `batch` describes, in the signal's type. Integers are rounded to the nearest.
-pub(super) fn by_spectra(signal: &Array, filter: &Array, batch: &Batch) -> Result<Array> {
-    let (dtype, working, rank) = (signal.dtype(), precise_type(signal), batch.rank);
+    let (dtype, working) = (signal.dtype(), precise_type(signal));
+    let filter = &filter.expr().cast(dtype).done()?;
     // The transforms' convolution is circular. What wraps round may fall on the part that is cut off.
     let lengths = [0, 1, 2].map(|dim| {
         let (start, full) = (batch.starts[dim], signal.shape()[dim] + filter.shape()[dim] - 1);

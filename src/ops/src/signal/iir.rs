@@ -2,7 +2,7 @@
 
 use ferrofire_core::DType::{F16, F32};
 use ferrofire_core::device::Feedback;
-use ferrofire_core::{Array, Result, ensure};
+use ferrofire_core::{Array, Layout, Result, Sharing, ensure};
 
 use super::fir;
 use crate::check::{self, RANK};
@@ -43,7 +43,8 @@ pub fn iir(b: &Array, a: &Array, x: &Array) -> Result<Array> {
     }
     let (shape, oldest_first) = (fed.shape(), a_shape.shortened(0, order));
     let taps = (a.rearranged(|layout| layout.sliced(oldest_first, &[order], &[-1]))?.expr() / &first).done()?;
-    let (taps, y) = (taps.broadcast_to(shape.with(0, order)?)?.copy()?.stored()?, fed.copy()?);
+    let taps = taps.broadcast_to(shape.with(0, order)?)?.copy()?.stored()?;
+    let y = if fed.layout() == Layout::packed(shape) { fed } else { fed.copy()? };
     let feedback = Feedback { dtype, len: shape[0], count: shape.len() / shape[0], order, taps: &taps.buffer };
-    x.device().feed_back(feedback, &y.stored()?.buffer).map(|()| y)
+    x.device().feed_back(feedback, &y.writable(Sharing::Private)?.buffer).map(|()| y)
 }

@@ -1,17 +1,20 @@
 //! Fourier transforms, a dimension at a time. Threads share the lines, and RustFFT transforms each.
 
-use std::any::Any;
+mod line;
+
 use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use ferrofire_core::device::{Fft, FftKind, Fourier, Lines, Place, Plans};
-use ferrofire_core::{Buffer, DType, Lock, Result};
+use ferrofire_core::device::{Fft, FftKind, Fourier, Lines, Place};
+use ferrofire_core::{Buffer, Lock, Result};
 use ferrofire_fft::Precision;
+use line::Plan;
 use num_complex::Complex;
 
 use crate::device::{Cpu, device};
 use crate::element::Elements;
+use crate::eval::prefetch::prefetch;
 use crate::parallel::{self, piece};
 use crate::simd::vectorized;
 use crate::transpose::Matrices;
@@ -20,10 +23,10 @@ use crate::with_type;
 /// The elements that are worth a task.
 const TASK_LEN: usize = 8 << 10;
 /// Strided lines are gathered into a panel that fits the L2 cache, if it can and still use whole cache lines.
-const PANEL_BYTES: usize = 256 << 10;
+const PANEL_BYTES: usize = 512 << 10;
 const CACHE_LINE: usize = 64;
-
-static PLANS: Plans<(FftKind, DType, usize), Box<dyn Any + Send + Sync>> = Plans::new();
+/// The processor does not foresee long strides, so rows are asked for this early.
+const ROWS_AHEAD: usize = 16;
 
 impl Fourier for Cpu {
     fn fft(&'static self, fft: Fft, scale: f64, input: Place, output: Place) -> Result<()> {
@@ -63,41 +66,34 @@ fn contiguous<T: Precision + Pod>(fft: Fft, scale: T, input: Place, output: Plac
 }
 
 fn from_real<T: Precision + Pod>(fft: Fft, scale: T, input: Place, output: Place) -> Result<()> {
-    let (Lines { len, after, .. }, half) = (fft.first_lines(), fft.spectrum_lengths()[0]);
-    let (plan, per_task) = (cached(fft.kind, fft.dtype, len, || T::from_real(len))?, TASK_LEN.div_ceil(len));
-    let (room, scratch_len) = (aligned::<T>(half), plan.get_scratch_len());
-    for_each_task(after.div_ceil(per_task), room + scratch_len, &|task, memory: &mut [Complex<T>]| {
-        let (copy, scratch) = memory.split_at_mut(room);
-        let copy: &mut [T] = &mut bytemuck::cast_slice_mut(copy)[..len];
-        for n in piece(task, per_task, after) {
-            // SAFETY: the input lies apart from the output, of which each line belongs to one task.
-            let (line, spectrum) =
-                unsafe { (read(input, n * len..(n + 1) * len), part(output, n * half..(n + 1) * half)) };
-            copy.copy_from_slice(line);
-            plan.process_with_scratch(copy, spectrum, scratch).expect("the lengths of the plan");
-            rescale(bytemuck::cast_slice_mut(spectrum), scale);
-        }
+    let (plan, lens) =
+        (Plan::<T>::get(fft.kind, fft.dtype, fft.lengths[0])?, [fft.lengths[0], fft.spectrum_lengths()[0]]);
+    for_each_line(fft, (input, output), lens, plan.scratch_len(), |line, spectrum, scratch| {
+        plan.analyze(line, spectrum, scale, scratch)
     })
 }
 
 fn to_real<T: Precision + Pod>(fft: Fft, scale: T, input: Place, output: Place) -> Result<()> {
-    let (Lines { len, after, .. }, half) = (fft.first_lines(), fft.spectrum_lengths()[0]);
-    let (plan, per_task) = (cached(fft.kind, fft.dtype, len, || T::to_real(len))?, TASK_LEN.div_ceil(len));
-    let (room, scratch_len) = (aligned::<T>(half), plan.get_scratch_len());
-    for_each_task(after.div_ceil(per_task), room + scratch_len, &|task, memory: &mut [Complex<T>]| {
-        let (copy, scratch) = memory.split_at_mut(room);
-        let copy = &mut copy[..half];
-        for n in piece(task, per_task, after) {
+    let (plan, lens) =
+        (Plan::<T>::get(fft.kind, fft.dtype, fft.lengths[0])?, [fft.spectrum_lengths()[0], fft.lengths[0]]);
+    for_each_line(fft, (input, output), lens, plan.scratch_len(), |spectrum, line, scratch| {
+        plan.synthesize(spectrum, line, scale, scratch)
+    })
+}
+
+/// Calls `job` with each line of the input, that of the output, which lies apart, and scratch memory.
+fn for_each_line<I: Pod, O: Pod, S: Pod>(
+    fft: Fft,
+    (input, output): (Place, Place),
+    [from, to]: [usize; 2],
+    scratch_len: usize,
+    job: impl Fn(&[I], &mut [O], &mut [S]) + Sync,
+) -> Result<()> {
+    let (count, per_task) = (fft.first_lines().after, TASK_LEN.div_ceil(fft.lengths[0]));
+    for_each_task(count.div_ceil(per_task), scratch_len, &|task, scratch| {
+        for n in piece(task, per_task, count) {
             // SAFETY: the input lies apart from the output, of which each line belongs to one task.
-            let (spectrum, line) =
-                unsafe { (read(input, n * half..(n + 1) * half), part(output, n * len..(n + 1) * len)) };
-            copy.copy_from_slice(spectrum);
-            copy[0].im = T::zeroed();
-            if len.is_multiple_of(2) {
-                copy[half - 1].im = T::zeroed();
-            }
-            plan.process_with_scratch(copy, line, scratch).expect("the lengths of the plan");
-            rescale(line, scale);
+            unsafe { job(read(input, n * from..(n + 1) * from), part(output, n * to..(n + 1) * to), scratch) };
         }
     })
 }
@@ -123,6 +119,9 @@ fn strided<T: Precision + Pod>(fft: Fft, lines: Lines, input: Place, output: Pla
             let gather =
                 Matrices { from: corner(input), from_stride: stride, to: panel.as_mut_ptr(), to_stride: spacing };
             for rows in (0..len.div_ceil(side)).map(|n| piece(n, side, len)) {
+                for row in (rows.start + ROWS_AHEAD..rows.end + ROWS_AHEAD).take_while(|&row| row < len) {
+                    (0..width).step_by(side).for_each(|column| prefetch(gather.at(row, column).from as usize));
+                }
                 // SAFETY: these lines lie in the input and fit the panel, and no other task writes them.
                 unsafe { gather.at(rows.start, 0).tile(rows.len(), width) };
             }
@@ -133,6 +132,9 @@ fn strided<T: Precision + Pod>(fft: Fft, lines: Lines, input: Place, output: Pla
             let scatter =
                 Matrices { from: panel.as_ptr(), from_stride: spacing, to: corner(output), to_stride: stride };
             for rows in (0..len.div_ceil(side)).map(|n| piece(n, side, len)) {
+                for row in (rows.start + ROWS_AHEAD..rows.end + ROWS_AHEAD).take_while(|&row| row < len) {
+                    (0..width).step_by(side).for_each(|column| prefetch(scatter.at(column, row).to as usize));
+                }
                 // SAFETY: as above, for the output.
                 unsafe { scatter.at(0, rows.start).tile(width, rows.len()) };
             }
@@ -140,19 +142,9 @@ fn strided<T: Precision + Pod>(fft: Fft, lines: Lines, input: Place, output: Pla
     })
 }
 
-fn complex_plan<T: Precision>(fft: Fft, len: usize) -> Result<Arc<dyn ferrofire_fft::Fft<T>>> {
+fn complex_plan<T: Precision + Pod>(fft: Fft, len: usize) -> Result<Arc<dyn ferrofire_fft::Fft<T>>> {
     let kind = if fft.is_inverse() { FftKind::Inverse } else { FftKind::Forward };
-    cached(kind, fft.dtype, len, || T::complex(len, fft.is_inverse()))
-}
-
-fn cached<P: Any + Clone + Send + Sync>(
-    kind: FftKind,
-    dtype: DType,
-    len: usize,
-    make: impl FnOnce() -> P,
-) -> Result<P> {
-    let plan = PLANS.get((kind, dtype, len), || Ok(Box::new(make())))?;
-    Ok(plan.downcast_ref::<P>().expect("a plan of its key's type").clone())
+    Plan::<T>::get(kind, fft.dtype, len).map(|plan| Arc::clone(&plan.complex))
 }
 
 /// Runs `count` tasks, lending each the `len` elements of its thread's scratch memory.
