@@ -22,5 +22,7 @@ AF_DEPRECATED("use setUnique") AFAPI array setunique(const array &in, bool is_so
 AF_DEPRECATED("use setUnion") AFAPI array setunion(const array &a, const array &b, bool is_unique = false);
 AF_DEPRECATED("use setIntersect") AFAPI array setintersect(const array &a, const array &b, bool is_unique = false);
 
+AF_DEPRECATED("use convolve") AFAPI array filter(const array &image, const array &kernel);
+
 }  // namespace af
 #endif

@@ -16,6 +16,7 @@ struct half {
     X(A, float) X(A, double)
 #define EACH_REAL(X, A) EACH_NARROW_REAL(X, A) X(A, long long) X(A, unsigned long long)
 #define EACH_COMPLEX(X, A) X(A, cfloat) X(A, cdouble)
+#define EACH_FLOAT(X, A) X(A, float) X(A, double) EACH_COMPLEX(X, A)
 #define EACH_HALF(X, A) X(A, af_half) X(A, half_float::half)
 #define EACH_NUMBER(X, A) EACH_REAL(X, A) EACH_COMPLEX(X, A)
 #define EACH_ELEMENT(X, A) EACH_NUMBER(X, A) EACH_HALF(X, A)

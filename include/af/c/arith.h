@@ -11,6 +11,9 @@ extern "C" {
  *
  * In every function of two arrays the operands are converted to the wider type, and with `batch` a dimension of 1
  * stretches to the other operand's. The four basic operations, `af_minof` and `af_maxof` stretch without it.
+ *
+ * Two matrices in CSR can be added and subtracted. So can a sparse and a dense one, which gives a dense one; their
+ * product, and the quotient of sparse by dense, are sparse.
  */
 AFAPI af_err af_add(af_array *out, af_array lhs, af_array rhs, bool batch);
 

@@ -348,7 +348,7 @@ typedef enum af_topk_function {
 } af_topk_function;
 
 /**
- * Whether a variance divides by n - 1 (sample) or by n (population, the default).
+ * Whether a variance divides by n - 1 (sample) or by n (population).
  */
 typedef enum af_var_bias {
     AF_VARIANCE_DEFAULT = 0,

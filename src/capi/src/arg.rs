@@ -155,9 +155,13 @@ pub unsafe fn shape(name: &str, ndims: u32, dims: *const dim_t, least: dim_t) ->
 /// An array of the thread's backend, on whichever device it is: for a question about it, or a change to it.
 pub fn held(name: &str, handle: af_array) -> Result<Array> {
     let array = ARRAYS.get(name, handle)?;
+    check_backend(name, &array).map(|()| array)
+}
+
+pub fn check_backend(name: &str, array: &Array) -> Result<()> {
     let (own, active) = (array.device().info().backend, registry::backend());
     ensure!(own == active, WrongBackend, "{name} belongs to the {own} backend, but the active one is {active}");
-    Ok(array)
+    Ok(())
 }
 
 /// An input, on the thread's device.

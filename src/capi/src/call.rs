@@ -6,11 +6,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use ferrofire_core::{Array, Error, ErrorKind, Result, error};
+use ferrofire_core::{Array, Error, ErrorKind, Result, device, ensure, error};
 
 use crate::af::defines::{af_array, af_err};
-use crate::arg::Out;
+use crate::arg::{self, Out};
 use crate::handle::ARRAYS;
+use crate::registry;
 
 const MAX_MESSAGE: usize = 1024;
 
@@ -38,6 +39,18 @@ pub fn answer<T>(name: &str, out: Out<T>, mut body: impl FnMut() -> Result<T>) -
 /// An export that makes one array.
 pub fn produce(name: &str, out: Out<af_array>, mut body: impl FnMut() -> Result<Array>) -> af_err {
     produce_all(name, [("the output", out)], || Ok([body()?]))
+}
+
+/// An export that writes into the array that its output holds, and makes one if that is NULL.
+pub fn produce_into(name: &str, out: Out<af_array>, mut body: impl FnMut(Option<Array>) -> Result<Array>) -> af_err {
+    if out.get().is_null() {
+        return produce(name, out, || body(None));
+    }
+    entry(name, || {
+        let target = arg::held("the output", out.get())?;
+        ensure!(device::same(target.device(), registry::device()?), WrongDevice, "the output is on another device");
+        body(Some(target)).map(drop)
+    })
 }
 
 /// An export that makes several arrays.

@@ -6,12 +6,14 @@ use std::ffi::c_void;
 use std::sync::OnceLock;
 
 use ferrofire_core::{Array, Error, Lock, Result, error};
+use ferrofire_ops::sparse::Sparse;
 
 use crate::registry;
 
 pub type Handle = *mut c_void;
 
-pub static ARRAYS: Table<Array> = Table::new(1, "an array");
+pub static ARRAYS: Table<Array> = Table::new(1, "a dense array");
+pub static SPARSE: Table<Sparse> = Table::new(3, "a sparse matrix");
 
 const GENERATIONS: u32 = 1 << 24;
 /// Chunk `n` has `FIRST_CHUNK << n` slots, so slots never move and finding one takes no lock.
@@ -52,6 +54,11 @@ impl<T: Clone> Table<T> {
         std::ptr::without_provenance_mut(self.prefix() << 56 | (slot.generation as usize) << 32 | number as usize)
     }
 
+    /// Whether the handle is of this kind, live or not.
+    pub fn is_kind_of(&self, handle: Handle) -> bool {
+        handle.addr() >> 56 & 0xf == self.kind
+    }
+
     /// The object behind the argument `name`.
     pub fn get(&self, name: &str, handle: Handle) -> Result<T> {
         self.visit(handle, |slot| slot.value.clone()).ok_or_else(|| self.refusal(name, handle))
@@ -82,10 +89,12 @@ impl<T: Clone> Table<T> {
 
     #[cold]
     fn refusal(&self, name: &str, handle: Handle) -> Error {
-        let (noun, tag, kind) = (self.noun, handle.addr() >> 60, handle.addr() >> 56 & 0xf);
+        let (noun, tag) = (self.noun, handle.addr() >> 60);
         if handle.is_null() {
             error!(Argument, "{name} is NULL, but must be {noun}")
-        } else if kind == self.kind && tag != registry::offered() && matches!(tag, 1 | 2 | 4 | 7) {
+        } else if SPARSE.is_kind_of(handle) && !self.is_kind_of(handle) {
+            error!(Argument, "{name} is a sparse matrix, but must be {noun}")
+        } else if self.is_kind_of(handle) && tag != registry::offered() && matches!(tag, 1 | 2 | 4 | 7) {
             error!(WrongBackend, "{name} is {handle:p}, which another backend's library made")
         } else {
             error!(InvalidArray, "{name} is {handle:p}, which is not {noun}, or has been released")

@@ -10,4 +10,5 @@ mod call;
 mod engines;
 mod handle;
 mod host;
+mod matrix;
 mod registry;

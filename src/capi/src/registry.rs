@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use ferrofire_core::device::Backend;
 use ferrofire_core::{DeviceRef, Result, error};
+use ferrofire_ops::linalg::Solver;
 
 pub const BACKENDS: [Backend; 3] = [Backend::Cuda, Backend::OpenCl, Backend::Cpu];
 
@@ -103,4 +104,9 @@ pub fn device() -> Result<DeviceRef> {
 /// The thread's device, for a question that must not start it.
 pub fn described_device() -> Result<DeviceRef> {
     ACTIVATED.get().map_or_else(|| numbered(device_number() as i32), Ok)
+}
+
+/// Factorizes on the thread's device, or for it on the host.
+pub fn solver() -> Result<Solver> {
+    Solver::new(device()?, ferrofire_cpu::device())
 }

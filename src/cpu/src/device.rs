@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use ferrofire_core::device::{DeviceInfo, Draw, Fused, Memory, Random, ReduceOp, Scan};
+use ferrofire_core::device::{DeviceInfo, Draw, Factorizations, Fused, Memory, Random, ReduceOp, Scan};
 use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Program, Result, View, ensure};
 
 use crate::element::Elements;
@@ -23,7 +23,11 @@ pub fn device() -> DeviceRef {
     &*CPU
 }
 
-impl Device for Cpu {}
+impl Device for Cpu {
+    fn factorizations(&'static self) -> Option<&'static dyn Factorizations> {
+        Some(self)
+    }
+}
 
 impl Memory for Cpu {
     fn info(&self) -> &DeviceInfo {

@@ -7,13 +7,16 @@ mod compact;
 mod device;
 pub mod element;
 pub mod eval;
+mod fourier;
 mod histogram;
 mod info;
+mod linear;
 mod map;
 pub mod math;
 mod monoid;
 pub mod parallel;
 mod random;
+mod recurrence;
 mod reduce;
 mod scan;
 mod scatter;
@@ -22,5 +25,6 @@ mod sort;
 #[cfg(test)]
 mod tests;
 mod transpose;
+mod windows;
 
 pub use device::device;

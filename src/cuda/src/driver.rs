@@ -5,10 +5,12 @@ use std::ptr::null_mut;
 use std::sync::OnceLock;
 
 use cudarc::driver::sys::{self, CUcontext, CUdevice, CUdeviceptr, CUfunction, CUstream};
-use ferrofire_core::{Address, Error, Lock, Result};
-use ferrofire_gpu::{Arguments, Driver, Kernel};
+use ferrofire_core::device::Factorizations;
+use ferrofire_core::{Address, DeviceRef, Error, Lock, Result};
+use ferrofire_gpu::{Arguments, Blas, Driver, FftLibrary, Kernel, Layers};
 use smallvec::SmallVec;
 
+use crate::math::{Cublas, Cudnn, Cufft, Cusolver};
 use crate::nvrtc::{Compiler, c_string};
 use crate::status::call;
 
@@ -26,11 +28,25 @@ pub struct Cuda {
     compiler: Compiler,
     started: OnceLock<Handle<(CUcontext, CUstream)>>,
     starting: Lock<()>,
+    cublas: OnceLock<Option<Cublas>>,
+    cudnn: OnceLock<Option<Cudnn>>,
+    cufft: OnceLock<Option<Cufft>>,
+    cusolver: OnceLock<Option<Cusolver>>,
 }
 
 impl Cuda {
     pub fn new(device: CUdevice, compiler: Compiler) -> Self {
-        Self { device, compiler, started: OnceLock::new(), starting: Lock::default() }
+        let (started, starting, cublas, cufft, cudnn, cusolver) = Default::default();
+        Self { device, compiler, started, starting, cublas, cufft, cudnn, cusolver }
+    }
+
+    /// The major version of the toolkit that NVRTC came from, and so of the other libraries.
+    pub fn toolkit(&self) -> i32 {
+        self.compiler.nvrtc.version[0]
+    }
+
+    pub fn cublas(&'static self) -> Option<&'static Cublas> {
+        self.cublas.get_or_init(|| Cublas::open(self)).as_ref()
     }
 
     /// The primary context, which clients' own CUDA code shares, and a stream that orders with their default one.
@@ -51,7 +67,7 @@ impl Cuda {
         Ok(self.started.get_or_init(|| Handle((context, stream))).0)
     }
 
-    fn with_stream<T>(&self, work: impl FnOnce(CUstream) -> Result<T>) -> Result<T> {
+    pub fn with_stream<T>(&self, work: impl FnOnce(CUstream) -> Result<T>) -> Result<T> {
         let (context, stream) = self.start()?;
         inside(context, || work(stream))
     }
@@ -141,6 +157,22 @@ impl Driver for Cuda {
             call!(cuModuleGetFunction(&mut function, module, name.as_ptr()))
         })?;
         Ok(Box::new(Function { cuda: self, function: Handle(function) }))
+    }
+
+    fn blas(&'static self) -> Option<&'static dyn Blas> {
+        Some(self.cublas()?)
+    }
+
+    fn layers(&'static self) -> Option<&'static dyn Layers> {
+        Some(self.cudnn.get_or_init(|| Cudnn::open(self)).as_ref()?)
+    }
+
+    fn fft_library(&'static self) -> Option<&'static dyn FftLibrary> {
+        Some(self.cufft.get_or_init(|| Cufft::open(self)).as_ref()?)
+    }
+
+    fn factorizations(&'static self, device: DeviceRef) -> Option<&'static dyn Factorizations> {
+        Some(self.cusolver.get_or_init(|| Cusolver::open(self, self.cublas()?, device)).as_ref()?)
     }
 }
 

@@ -3,6 +3,7 @@
 mod discovery;
 mod driver;
 mod library;
+mod math;
 mod nvrtc;
 mod status;
 #[cfg(test)]

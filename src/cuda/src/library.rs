@@ -10,6 +10,11 @@ use std::ptr::NonNull;
 /// A shared library that stays loaded. Once it is, the loader finds it by its SONAME too, and so does cudarc.
 pub struct Library(NonNull<c_void>);
 
+// SAFETY: the loader lets any thread use a library's handle.
+unsafe impl Send for Library {}
+// SAFETY: and lets threads use it at the same time.
+unsafe impl Sync for Library {}
+
 impl Library {
     /// Opens `file`, such as `libnvrtc.so.13`, from the first of these that has it: the folder of our own library,
     /// the loader's search path, a CUDA toolkit, NVIDIA's Python wheels.

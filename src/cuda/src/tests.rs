@@ -1,15 +1,17 @@
 //! Compiles the CUDA text of every kernel, which needs NVRTC but no GPU.
 
+use std::cell::Cell;
 use std::io::Write;
 
 use ferrofire_core::DType::{self, *};
 use ferrofire_core::device::{
-    Backend, DeviceInfo, Distribution, Draw, Generator, Packed, Payload, ReduceOp, Runs, Scan,
+    Backend, DeviceInfo, Distribution, Draw, Feedback, Fft, FftKind, Generator, Packed, Payload, Place, ReduceOp, Runs,
+    Scan,
 };
 use ferrofire_core::{
     Address, Array, BinaryOp, Buffer, DeviceRef, EdgeRule, Layout, Result, Scalar, Shape, Sharing, UnaryOp,
 };
-use ferrofire_gpu::{Arguments, Capabilities, Dialect, Driver, Gpu, Kernel};
+use ferrofire_gpu::{Arguments, Capabilities, Dialect, Driver, FftLibrary, Gpu, Kernel};
 
 use crate::nvrtc::Compiler;
 
@@ -52,6 +54,18 @@ impl Driver for DryRun {
         let image = self.0.compile(name, text).inspect_err(|error| eprintln!("{error}"))?;
         assert!(image.starts_with(b"\x7fELF"));
         Ok(Box::new(Self(self.0)))
+    }
+
+    fn fft_library(&'static self) -> Option<&'static dyn FftLibrary> {
+        HAS_FFT_LIBRARY.get().then_some(self)
+    }
+}
+
+thread_local!(static HAS_FFT_LIBRARY: Cell<bool> = const { Cell::new(false) });
+
+impl FftLibrary for DryRun {
+    fn fft(&self, _: Fft, _: Place, _: Place) -> Result<()> {
+        Ok(())
     }
 }
 
@@ -214,5 +228,87 @@ fn sorting_compiles() -> Result<()> {
             device.select(runs(F16), 3..5, output)?;
         }
         Ok(())
+    })
+}
+
+#[test]
+fn products_compile() -> Result<()> {
+    use ferrofire_core::device::{Csr, Gemm, Matrices, Transform::*};
+    compile(|device| {
+        let buffer = &Buffer::new(device, 1 << 30)?;
+        let matrices = |transform| Matrices { buffer, offset: 0, leading: 512, batch_strides: [0; 2], transform };
+        for (dtype, side, transforms) in
+            [(F16, 9, [Plain; 2]), (F32, 512, [Transposed, Plain]), (C64, 99, [Adjoint; 2])]
+        {
+            let ([a, b], one) =
+                (transforms.map(matrices), Scalar::from_f64(if dtype == F16 { F32 } else { dtype }, 1.0));
+            device.gemm(&Gemm {
+                dtype,
+                sizes: [side; 3],
+                batches: [1; 2],
+                a,
+                b,
+                c: matrices(Plain),
+                alpha: one,
+                beta: one,
+            })?;
+            let sparse = Csr {
+                dtype: one.dtype(),
+                sizes: [9; 2],
+                stored: side,
+                starts: buffer,
+                columns: buffer,
+                values: buffer,
+            };
+            device.sparse_product(&sparse, matrices(Plain), 1, buffer)?;
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn windows_compile() -> Result<()> {
+    use ferrofire_core::device::{Border, Slide, Taps};
+    compile(|device| {
+        let buffer = &Buffer::new(device, 8)?;
+        let taps = Taps { buffer, offset: 0, batch_strides: [0; 3] };
+        let slide = |dtype, columns, window, border| {
+            let input = stored(device, dtype, &[999, columns])?.stored()?;
+            Result::Ok(Slide { dtype, shape: input.layout.shape, input, border, window, starts: [0; 3] })
+        };
+        for (dtype, columns, window) in [(F32, 999, [5, 5, 1]), (F64, 1, [99, 1, 1]), (C64, 999, [11, 11, 2])] {
+            device.convolve(
+                &slide(dtype, columns, window, Border::Constant(Scalar::from_f64(dtype, 0.0)))?,
+                taps,
+                buffer,
+            )?;
+        }
+        for (dtype, window, mask) in [(F32, [5, 5, 1], Some(taps)), (U8, [1, 99, 1], None)] {
+            device.extreme(&slide(dtype, 999, window, Border::Clamp)?, mask, mask.is_some(), buffer)?;
+        }
+        for (dtype, side) in [(F32, 3), (S16, 5), (F64, 7)] {
+            device.ranked(&slide(dtype, 999, [side, side, 1], Border::Reflect)?, side * side / 2, buffer)?;
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn fourier_transforms_compile() -> Result<()> {
+    compile(|device| {
+        let (input, output) = (&Buffer::new(device, 8)?, &Buffer::new(device, 8)?);
+        for (kind, dtype, lengths) in [
+            (FftKind::Forward, C32, [4096, 4096, 1]),
+            (FftKind::FromReal, C64, [30030, 1, 1]),
+            (FftKind::ToReal, C32, [17, 1, 1]),
+        ] {
+            for has_library in [false, true] {
+                HAS_FFT_LIBRARY.set(has_library);
+                device.fft(Fft { kind, dtype, lengths, batches: 3 }, 0.5, input.into(), output.into())?;
+            }
+        }
+        [2, 99].into_iter().try_for_each(|order| {
+            device.feed_back(Feedback { dtype: C32, len: 9, count: 1, order, taps: input }, output)
+        })
     })
 }

@@ -1,8 +1,9 @@
 //! A GPU and its memory.
 
-use ferrofire_core::device::{DeviceInfo, Memory};
+use ferrofire_core::device::{DeviceInfo, Factorizations, Memory};
 use ferrofire_core::{Address, Buffer, Device, Pool, Result};
 
+use crate::fourier::LinePlans;
 use crate::kernel::Cache;
 use crate::{Capabilities, Dialect, Driver};
 
@@ -14,12 +15,14 @@ pub struct Gpu {
     pub(crate) capabilities: Capabilities,
     pub(crate) driver: Box<dyn Driver>,
     pub(crate) kernels: Cache,
+    pub(crate) fft_plans: LinePlans,
 }
 
 impl Gpu {
     /// A device that lasts as long as the process. It asks nothing of the driver yet.
     pub fn leak(info: DeviceInfo, capabilities: Capabilities, driver: Box<dyn Driver>) -> &'static Self {
-        Box::leak(Box::new(Self { info, pool: Pool::default(), capabilities, driver, kernels: Cache::default() }))
+        let (pool, kernels, fft_plans) = Default::default();
+        Box::leak(Box::new(Self { info, pool, capabilities, driver, kernels, fft_plans }))
     }
 
     /// The threads in each group that it launches: a power of two.
@@ -35,7 +38,11 @@ impl Gpu {
     }
 }
 
-impl Device for Gpu {}
+impl Device for Gpu {
+    fn factorizations(&'static self) -> Option<&'static dyn Factorizations> {
+        self.driver.factorizations(self)
+    }
+}
 
 impl Memory for Gpu {
     fn info(&self) -> &DeviceInfo {

@@ -1,6 +1,7 @@
 //! What CUDA and OpenCL each provide.
 
-use ferrofire_core::{Address, Result};
+use ferrofire_core::device::{Factorizations, Fft, Gemm, Layer, Pass, Place};
+use ferrofire_core::{Address, Buffer, DeviceRef, Result};
 
 use crate::Arguments;
 
@@ -47,6 +48,41 @@ pub trait Driver: Send + Sync {
 
     /// Compiles the kernel called `name` in `text`, without contracting operations. A failure carries the log.
     fn build(&'static self, name: &str, text: &str) -> Result<Box<dyn Kernel>>;
+
+    /// The vendor's libraries, where they are installed. Each is opened when it is first asked for.
+    fn blas(&'static self) -> Option<&'static dyn Blas> {
+        None
+    }
+
+    fn layers(&'static self) -> Option<&'static dyn Layers> {
+        None
+    }
+
+    fn fft_library(&'static self) -> Option<&'static dyn FftLibrary> {
+        None
+    }
+
+    /// Scratch memory comes from `device`, which this driver serves.
+    fn factorizations(&'static self, _device: DeviceRef) -> Option<&'static dyn Factorizations> {
+        None
+    }
+}
+
+pub trait Blas: Sync {
+    /// Every size fits an `i32`.
+    fn gemm(&self, gemm: &Gemm) -> Result<()>;
+}
+
+pub trait Layers: Sync {
+    /// As [`ferrofire_core::device::Windows::layer`]: false if the library cannot do it, for whatever reason.
+    fn run(&self, layer: &Layer, pass: Pass, operands: [&Buffer; 2], output: &Buffer) -> bool;
+}
+
+pub trait FftLibrary: Sync {
+    /// Some length is above 1, and for a real transform the first is. Real numbers are aligned as complex ones.
+    ///
+    /// `ToReal` takes only the spectrum of a real array, and destroys it.
+    fn fft(&self, fft: Fft, input: Place, output: Place) -> Result<()>;
 }
 
 /// Compiled code, which lasts as long as its device.

@@ -7,11 +7,15 @@
 mod device;
 mod driver;
 mod evaluator;
+mod fourier;
 mod fused;
 mod kernel;
+mod products;
 mod random;
+mod recurrence;
 mod sort;
+mod windows;
 
 pub use device::Gpu;
-pub use driver::{Capabilities, Dialect, Driver, Kernel};
+pub use driver::{Blas, Capabilities, Dialect, Driver, FftLibrary, Kernel, Layers};
 pub use kernel::Arguments;

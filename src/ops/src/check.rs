@@ -23,3 +23,13 @@ pub fn same_shape((name, array): (&str, &Array), (other_name, other): (&str, &Ar
     ensure!(shape == other_shape, Size, "{name} is {shape} and {other_name} is {other_shape}, but they must match");
     Ok(())
 }
+
+pub fn same_type((name, array): (&str, &Array), (other_name, other): (&str, &Array)) -> Result<()> {
+    let (dtype, other_dtype) = (array.dtype(), other.dtype());
+    ensure!(
+        dtype == other_dtype,
+        DifferentTypes,
+        "{name} is {dtype} and {other_name} is {other_dtype}, but they must match"
+    );
+    Ok(())
+}

@@ -5,12 +5,12 @@ use std::ffi::{c_int, c_uint, c_void};
 
 use ferrofire_core::DType::{self, *};
 use ferrofire_core::{Address, Array, Buffer, Shape, Sharing, ensure};
+use ferrofire_ops::sparse::Matrix;
 
 use super::defines::{af_array, af_dtype, af_err, af_source, dim_t};
-use crate::arg::{self, Enum, Flag, Out, array, held, meanings};
+use crate::arg::{self, Enum, Flag, Out, held, meanings};
 use crate::call::{answer, entry, produce, publish};
-use crate::handle::ARRAYS;
-use crate::registry;
+use crate::{matrix, registry};
 
 meanings! {
     af_dtype as DType, else Type;
@@ -31,7 +31,7 @@ thread_local! {
 
 /// A question that the shape and the type answer.
 fn ask<T>(name: &str, out: Out<T>, handle: af_array, question: fn(Shape, DType) -> T) -> af_err {
-    answer(name, out, || held("arr", handle).map(|array| question(array.shape(), array.dtype())))
+    answer(name, out, || matrix::held("arr", handle).map(|matrix| question(matrix.shape(), matrix.values().dtype())))
 }
 
 /// An array with a copy of the column-major host elements at `data`.
@@ -76,7 +76,10 @@ pub unsafe extern "C" fn af_create_handle(
 /// A copy with memory of its own.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_copy_array(arr: Out<af_array>, r#in: af_array) -> af_err {
-    produce("af_copy_array", arr, || array("in", r#in)?.copy())
+    answer("af_copy_array", arr, || match matrix::input("in", r#in)? {
+        Matrix::Dense(array) => array.copy().map(publish),
+        Matrix::Sparse(sparse) => sparse.copy().map(Matrix::Sparse).map(matrix::publish),
+    })
 }
 
 /// Overwrites the first `bytes` of an array from host or device memory. Retained handles see the change; a view's
@@ -137,25 +140,25 @@ pub unsafe extern "C" fn af_get_scalar(output_value: *mut c_void, arr: af_array)
 /// Ends a handle of any backend, from any thread. Releasing NULL succeeds.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_release_array(arr: af_array) -> af_err {
-    entry("af_release_array", || if arr.is_null() { Ok(()) } else { ARRAYS.remove("arr", arr).map(drop) })
+    entry("af_release_array", || if arr.is_null() { Ok(()) } else { matrix::release("arr", arr) })
 }
 
 /// A second handle on the same memory.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_retain_array(out: Out<af_array>, r#in: af_array) -> af_err {
-    answer("af_retain_array", out, || held("in", r#in).map(publish))
+    answer("af_retain_array", out, || matrix::held("in", r#in).map(matrix::publish))
 }
 
 /// How many handles, views and lazy expressions hold the array's memory; 0 while it is lazy.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_get_data_ref_count(use_count: Out<c_int>, r#in: af_array) -> af_err {
-    answer("af_get_data_ref_count", use_count, || Ok(held("in", r#in)?.holders() as c_int))
+    answer("af_get_data_ref_count", use_count, || Ok(matrix::held("in", r#in)?.values().holders() as c_int))
 }
 
 /// Computes and stores a lazy array. Results never depend on calling this.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_eval(r#in: af_array) -> af_err {
-    entry("af_eval", || held("in", r#in)?.eval())
+    entry("af_eval", || matrix::held("in", r#in)?.values().eval())
 }
 
 /// Stores `num` lazy arrays of one type and shape in one pass.
@@ -204,7 +207,7 @@ pub extern "C" fn af_get_type(r#type: Out<af_dtype>, arr: af_array) -> af_err {
 pub extern "C" fn af_get_dims(d0: Out<dim_t>, d1: Out<dim_t>, d2: Out<dim_t>, d3: Out<dim_t>, arr: af_array) -> af_err {
     entry("af_get_dims", || {
         let outs = [d0.require("d0")?, d1.require("d1")?, d2.require("d2")?, d3.require("d3")?];
-        let shape = held("arr", arr)?.shape();
+        let shape = matrix::held("arr", arr)?.shape();
         outs.iter().zip(&*shape).for_each(|(out, &extent)| out.set(extent as dim_t));
         Ok(())
     })
@@ -303,5 +306,5 @@ pub extern "C" fn af_is_bool(result: Out<bool>, arr: af_array) -> af_err {
 /// Whether it is a sparse matrix.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_is_sparse(result: Out<bool>, arr: af_array) -> af_err {
-    ask("af_is_sparse", result, arr, |_, _| false)
+    answer("af_is_sparse", result, || Ok(matches!(matrix::held("arr", arr)?, Matrix::Sparse(_))))
 }

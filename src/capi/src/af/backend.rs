@@ -8,7 +8,7 @@ use ferrofire_core::{ErrorKind, error};
 use super::defines::{af_array, af_backend, af_err};
 use crate::arg::{Enum, Out, meanings};
 use crate::call::{answer, entry};
-use crate::handle::ARRAYS;
+use crate::matrix;
 use crate::registry::{self, BACKENDS};
 
 meanings! {
@@ -61,7 +61,7 @@ pub extern "C" fn af_get_available_backends(backends: Out<c_int>) -> af_err {
 /// The backend that made an array.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_get_backend_id(backend: Out<af_backend>, r#in: af_array) -> af_err {
-    answer("af_get_backend_id", backend, || Ok(name(ARRAYS.get("in", r#in)?.device().info().backend)))
+    answer("af_get_backend_id", backend, || Ok(name(matrix::any("in", r#in)?.values().device().info().backend)))
 }
 
 /// This thread's backend.
@@ -74,7 +74,7 @@ pub extern "C" fn af_get_active_backend(backend: Out<af_backend>) -> af_err {
 #[unsafe(no_mangle)]
 pub extern "C" fn af_get_device_id(device: Out<c_int>, r#in: af_array) -> af_err {
     answer("af_get_device_id", device, || {
-        let own = ARRAYS.get("in", r#in)?.device();
+        let own = matrix::any("in", r#in)?.values().device();
         let devices = registry::devices(own.info().backend)?;
         Ok(devices.iter().take_while(|&&other| !device::same(own, other)).count() as c_int)
     })

@@ -3,19 +3,34 @@
 use std::ffi::{CStr, c_char, c_int, c_uint};
 use std::sync::atomic::Ordering::Relaxed;
 
+use ferrofire_core::Result;
 use ferrofire_io::archive::{self, Reader};
 use ferrofire_io::print::to_text;
 use ferrofire_ops::example;
+use ferrofire_ops::sparse::Matrix;
 
 use super::defines::{af_array, af_dtype, af_err, af_someenum_t};
 use crate::arg::{Enum, Flag, Out, Text, array, held, meanings};
 use crate::call::{TRACES_ERRORS, answer, entry, produce};
-use crate::{host, registry};
+use crate::{host, matrix, registry};
 
 pub(crate) const REVISION: &CStr = c"ferrofire";
 const DEFAULT_PRECISION: c_int = 4;
 
 meanings!(af_someenum_t as (), else Argument; AF_ID => ());
+
+fn text_of(name: &[u8], arr: af_array, precision: c_int, transpose: bool) -> Result<Vec<u8>> {
+    let sparse = match matrix::held("arr", arr)? {
+        Matrix::Dense(array) => return to_text(name, &array, precision, transpose),
+        Matrix::Sparse(sparse) => sparse,
+    };
+    let format = format!("{:?}", sparse.format).to_uppercase();
+    let mut text = [name, format!("\nStorage Format : AF_STORAGE_{format}\n{}\n", sparse.shape).as_bytes()].concat();
+    for (part, array) in [b": Values", b": RowIdx", b": ColIdx"].into_iter().zip(sparse.parts()) {
+        text.extend(to_text(&[name, part].concat(), array, precision, transpose)?);
+    }
+    Ok(text)
+}
 
 /// The name of this build, in static memory.
 #[unsafe(no_mangle)]
@@ -42,17 +57,13 @@ pub extern "C" fn af_get_size_of(size: Out<usize>, r#type: Enum<af_dtype>) -> af
 /// Prints an array to standard output, with four decimals.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_print_array(arr: af_array) -> af_err {
-    entry("af_print_array", || {
-        to_text(b"No Name Array", &held("arr", arr)?, DEFAULT_PRECISION, true).map(|text| host::print(&text))
-    })
+    entry("af_print_array", || text_of(b"No Name Array", arr, DEFAULT_PRECISION, true).map(|text| host::print(&text)))
 }
 
 /// Prints an array under the name `exp`, with `precision` decimals.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_print_array_gen(exp: Text, arr: af_array, precision: c_int) -> af_err {
-    entry("af_print_array_gen", || {
-        to_text(exp.get("exp")?, &held("arr", arr)?, precision, true).map(|text| host::print(&text))
-    })
+    entry("af_print_array_gen", || text_of(exp.get("exp")?, arr, precision, true).map(|text| host::print(&text)))
 }
 
 /// What `af_print_array_gen` prints, to be freed with `af_free_host`. Without `transpose`, each line is a column.
@@ -64,9 +75,7 @@ pub extern "C" fn af_array_to_string(
     precision: c_int,
     transpose: Flag,
 ) -> af_err {
-    answer("af_array_to_string", output, || {
-        host::string(&to_text(exp.get("exp")?, &held("arr", arr)?, precision, transpose.get())?)
-    })
+    answer("af_array_to_string", output, || host::string(&text_of(exp.get("exp")?, arr, precision, transpose.get())?))
 }
 
 /// Saves an array in a file under `key`, and gives its `index` there. Without `append`, it replaces the file's arrays.

@@ -3,20 +3,35 @@
 //! Work is queued in order and may still be running when a method returns; only `download` and `synchronize` wait.
 //! Callers have checked every argument, and never ask for work on zero elements.
 
+mod factorizations;
+mod fourier;
 mod fused;
 mod info;
 mod memory;
+mod plans;
+mod products;
 mod random;
+mod recurrence;
 mod sort;
+mod windows;
 
+pub use factorizations::{Factorizations, Stack, Triangular};
+pub use fourier::{Fft, FftKind, Fourier, Lines, Place};
 pub use fused::{Fused, MAX_FOLDED, ReduceOp, Scan};
 pub use info::{Backend, DeviceInfo};
 pub use memory::Memory;
+pub use plans::{Plans, limit_plans};
+pub use products::{Csr, Gemm, Matrices, Products, Transform};
 pub use random::{Distribution, Draw, Generator, Random};
+pub use recurrence::{Feedback, Recurrence};
 pub use sort::{Coding, Packed, Payload, Runs, Sort};
+pub use windows::{Border, Layer, Pass, Slide, Taps, Windows};
 
 /// A processor with its memory.
-pub trait Device: Memory + Fused + Random + Sort + Send + Sync {}
+pub trait Device: Memory + Fused + Random + Sort + Products + Windows + Fourier + Recurrence + Send + Sync {
+    /// `None` if it leaves them to the host.
+    fn factorizations(&'static self) -> Option<&'static dyn Factorizations>;
+}
 
 /// Devices last as long as the process, since arrays may be released while it exits.
 pub type DeviceRef = &'static dyn Device;

@@ -12,4 +12,3 @@ mod walk;
 pub use evaluator::Evaluator;
 pub(crate) use moves::Stream;
 pub use plan::Plan;
-pub(crate) use prefetch::prefetch;

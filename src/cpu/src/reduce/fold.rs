@@ -74,6 +74,7 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Loops<M, T, N> {
 
     /// A constant `count` lets the loop vectorize across groups.
     #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "one index walks every plane")]
     fn groups_of(count: usize, values: [&[T]; N], output: [&mut [T]; N]) {
         let len = output[0].len();
         let (values, output) = (values.map(|plane| &plane[..len * count]), output.map(|plane| &mut plane[..len]));
@@ -107,6 +108,7 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Loops<M, T, N> {
 
     /// Folds whole rounds of [`LANES`] values in registers, and returns the rest.
     #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "one index walks every plane")]
     fn rounds<'a>(totals: &mut [&mut [T]; N], values: [&'a [T]; N]) -> [&'a [T]; N] {
         let mut lanes: [[T; LANES]; N] = from_fn(|plane| totals[plane].as_chunks().0[0]);
         let (rounds, count) = (values.map(|plane| plane.as_chunks::<LANES>().0), values[0].len() / LANES);

@@ -1,6 +1,6 @@
 //! Diagonals and triangles of matrices.
 
-use ferrofire_core::{Array, DType, EdgeRule, Layout, Result, Shape, ensure};
+use ferrofire_core::{Array, DType, EdgeRule, Result, Shape, ensure};
 
 use super::generate::coordinate;
 use crate::expr::{Expr, Formula};
@@ -41,10 +41,16 @@ pub fn diagonal(input: &Array, above: i32) -> Result<Array> {
     // ArrayFire stops at the edge of the largest square, even where a diagonal goes on.
     let side = shape[0].min(shape[1]);
     ensure!(distance <= side, Size, "num is {above}, but in is only {shape}");
-    let mut starts = [0; 2];
-    starts[usize::from(above > 0)] = distance;
+    diagonal_from(input, if above > 0 { [0, distance] } else { [distance, 0] }, side - distance)
+}
+
+pub(crate) fn main_diagonal(input: &Array) -> Result<Array> {
+    diagonal_from(input, [0, 0], input.shape()[0].min(input.shape()[1]))
+}
+
+fn diagonal_from(input: &Array, corner: [usize; 2], len: usize) -> Result<Array> {
     input.rearranged(|layout| {
-        let mut line: Layout = layout.sliced(shape.shortened(0, side - distance).shortened(1, 1), &starts, &[1, 1]);
+        let mut line = layout.sliced(layout.shape.shortened(0, len).shortened(1, 1), &corner, &[1, 1]);
         line.strides[0] += line.strides[1];
         line
     })

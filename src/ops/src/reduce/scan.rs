@@ -9,7 +9,7 @@ use crate::check::{self, RANK};
 use crate::expr::{Expr, Formula};
 
 /// Whether each key differs from its neighbour `step` further along `dim`. One at the end does not.
-pub(super) fn changes(keys: &Array, dim: usize, step: isize) -> Expr {
+pub(crate) fn changes(keys: &Array, dim: usize, step: isize) -> Expr {
     let mut starts = [0; RANK];
     starts[dim] = step;
     Expr::from(keys.window(keys.shape(), &starts, EdgeRule::Clamp)).ne(keys)

@@ -2,40 +2,56 @@
 
 use ferrofire_core::BinaryOp;
 use ferrofire_ops::elementwise::{self, Binary};
+use ferrofire_ops::sparse;
 
 use super::lazily;
 use crate::af::defines::{af_array, af_err};
 use crate::arg::{Flag, Out, array};
+use crate::call::answer;
+use crate::handle::SPARSE;
+use crate::matrix;
 
 fn binary(name: &str, function: Binary, out: Out<af_array>, lhs: af_array, rhs: af_array, batch: Flag) -> af_err {
     lazily(name, out, || elementwise::binary(function, &array("lhs", lhs)?, &array("rhs", rhs)?, batch.get()))
+}
+
+fn arithmetic(name: &str, op: BinaryOp, out: Out<af_array>, lhs: af_array, rhs: af_array, batch: Flag) -> af_err {
+    if !SPARSE.is_kind_of(lhs) && !SPARSE.is_kind_of(rhs) {
+        return binary(name, Binary::Op(op), out, lhs, rhs, batch);
+    }
+    answer(name, out, || {
+        sparse::arithmetic(op, &matrix::input("lhs", lhs)?, &matrix::input("rhs", rhs)?).map(matrix::publish)
+    })
 }
 
 /// `lhs + rhs`.
 ///
 /// In every function of two arrays the operands are converted to the wider type, and with `batch` a dimension of 1
 /// stretches to the other operand's. The four basic operations, `af_minof` and `af_maxof` stretch without it.
+///
+/// Two matrices in CSR can be added and subtracted. So can a sparse and a dense one, which gives a dense one; their
+/// product, and the quotient of sparse by dense, are sparse.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_add(out: Out<af_array>, lhs: af_array, rhs: af_array, batch: Flag) -> af_err {
-    binary("af_add", Binary::Op(BinaryOp::Add), out, lhs, rhs, batch)
+    arithmetic("af_add", BinaryOp::Add, out, lhs, rhs, batch)
 }
 
 /// `lhs - rhs`.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_sub(out: Out<af_array>, lhs: af_array, rhs: af_array, batch: Flag) -> af_err {
-    binary("af_sub", Binary::Op(BinaryOp::Sub), out, lhs, rhs, batch)
+    arithmetic("af_sub", BinaryOp::Sub, out, lhs, rhs, batch)
 }
 
 /// `lhs * rhs`.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_mul(out: Out<af_array>, lhs: af_array, rhs: af_array, batch: Flag) -> af_err {
-    binary("af_mul", Binary::Op(BinaryOp::Mul), out, lhs, rhs, batch)
+    arithmetic("af_mul", BinaryOp::Mul, out, lhs, rhs, batch)
 }
 
 /// `lhs / rhs`. An integer divided by zero is zero.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_div(out: Out<af_array>, lhs: af_array, rhs: af_array, batch: Flag) -> af_err {
-    binary("af_div", Binary::Op(BinaryOp::Div), out, lhs, rhs, batch)
+    arithmetic("af_div", BinaryOp::Div, out, lhs, rhs, batch)
 }
 
 /// `lhs < rhs`, as b8. Complex numbers are ordered by magnitude, here and below.

@@ -2,10 +2,13 @@
 
 use ferrofire_core::UnaryOp;
 use ferrofire_ops::elementwise::{self, Unary};
+use ferrofire_ops::sparse::Matrix;
 
 use super::lazily;
 use crate::af::defines::{af_array, af_dtype, af_err};
 use crate::arg::{Enum, Out, array};
+use crate::call::{answer, publish};
+use crate::matrix;
 
 fn unary(name: &str, function: Unary, out: Out<af_array>, input: af_array) -> af_err {
     lazily(name, out, || elementwise::unary(function, &array("in", input)?))
@@ -14,7 +17,10 @@ fn unary(name: &str, function: Unary, out: Out<af_array>, input: af_array) -> af
 /// Converts to another element type as C does. Complex numbers convert only to complex or integer types.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_cast(out: Out<af_array>, r#in: af_array, r#type: Enum<af_dtype>) -> af_err {
-    lazily("af_cast", out, || elementwise::cast(&array("in", r#in)?, r#type.get("type")?))
+    answer("af_cast", out, || match matrix::input("in", r#in)? {
+        Matrix::Dense(array) => elementwise::cast(&array, r#type.get("type")?).map(publish),
+        Matrix::Sparse(sparse) => sparse.cast(r#type.get("type")?).map(Matrix::Sparse).map(matrix::publish),
+    })
 }
 
 /// The magnitude. Here and in the other mathematical functions, integers give f32.

@@ -1,3 +1,4 @@
 //! Products and transposes of matrices.
 
+pub mod product;
 pub mod transpose;

@@ -1,0 +1,56 @@
+//! Factorizations of dense matrices, in place and with LAPACK's conventions.
+
+use std::sync::Arc;
+
+use crate::{Buffer, DType, Result};
+
+/// Packed matrices of `F32`, `F64`, `C32` or `C64`, from the start of their buffer. No size exceeds an `i32`.
+#[derive(Clone)]
+pub struct Stack {
+    pub buffer: Arc<Buffer>,
+    pub dtype: DType,
+    pub rows: usize,
+    pub columns: usize,
+    pub count: usize,
+}
+
+impl Stack {
+    pub fn matrix_bytes(&self) -> usize {
+        self.rows * self.columns * self.dtype.size()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Triangular {
+    pub upper: bool,
+    /// Whether ones stand in for the diagonal.
+    pub unit: bool,
+    pub adjoint: bool,
+}
+
+/// The stacks of one call have as many matrices each.
+pub trait Factorizations: Sync {
+    /// `getrf`. The swaps are a column of `S32`, counting from 1.
+    fn lu(&self, a: &Stack, swaps: &Stack) -> Result<()>;
+
+    /// `getrs`. Every swap names a row.
+    fn solve_lu(&self, lu: &Stack, swaps: &Stack, b: &Stack) -> Result<()>;
+
+    /// `laswp`, on columns of `S32`.
+    fn swap_rows(&self, swaps: &Stack, numbers: &Stack) -> Result<()>;
+
+    /// `trsm`, with the top square of `a` on the top rows of `b`.
+    fn solve_triangular(&self, a: &Stack, triangular: Triangular, b: &Stack) -> Result<()>;
+
+    /// `geqrf`.
+    fn qr(&self, a: &Stack, taus: &Stack) -> Result<()>;
+
+    /// `ormqr`, from the left.
+    fn apply_q(&self, qr: &Stack, taus: &Stack, adjoint: bool, target: &Stack) -> Result<()>;
+
+    /// `potrf`. Its `info` goes to `failures`, as `S32`.
+    fn cholesky(&self, a: &Stack, upper: bool, failures: &Stack) -> Result<()>;
+
+    /// The singular values of finite matrices that are not wide; and if asked, `u`, thin or square, and `v`.
+    fn svd(&self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<()>;
+}

@@ -1,0 +1,84 @@
+//! Hands each matrix of a stack to the host's routines.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use bytemuck::cast_slice_mut;
+use ferrofire_core::device::{Factorizations, Stack, Triangular};
+use ferrofire_core::{Result, ensure};
+use ferrofire_linalg::{Matrix, Routines, Triangle};
+
+use super::{for_each_matrix, routines};
+use crate::device::Cpu;
+use crate::element::Elements;
+
+/// Calls `job` with the matrices of each number, and the threads that it may use.
+fn each<const N: usize>(stacks: [&Stack; N], job: impl Fn(&dyn Routines, [Matrix; N], usize) + Sync) -> Result<()> {
+    let (first, last) = (stacks[0], stacks[N - 1]);
+    let work = (first.rows * first.columns).saturating_mul(first.columns.max(last.columns));
+    for_each_matrix(first.count, work, |n, threads| {
+        let matrices = stacks.map(|stack| {
+            let bytes = n * stack.matrix_bytes()..(n + 1) * stack.matrix_bytes();
+            // SAFETY: the stacks are the caller's own, each in its own buffer, and each matrix belongs to one job.
+            Matrix { bytes: unsafe { Elements::of(&stack.buffer).slice_mut(bytes) }, rows: stack.rows }
+        });
+        job(routines(first.dtype), matrices, threads);
+    });
+    Ok(())
+}
+
+impl Factorizations for Cpu {
+    fn lu(&self, a: &Stack, swaps: &Stack) -> Result<()> {
+        each([a, swaps], |routines, [a, swaps], threads| routines.lu(a, cast_slice_mut(swaps.bytes), threads))
+    }
+
+    fn solve_lu(&self, lu: &Stack, swaps: &Stack, b: &Stack) -> Result<()> {
+        each([lu, swaps, b], |routines, [lu, swaps, b], threads| {
+            routines.solve_lu(lu, cast_slice_mut(swaps.bytes), b, threads)
+        })
+    }
+
+    fn swap_rows(&self, swaps: &Stack, numbers: &Stack) -> Result<()> {
+        // SAFETY: the stacks are the caller's own.
+        let [all_swaps, all_numbers] = [swaps, numbers]
+            .map(|stack| unsafe { Elements::<i32>::of(&stack.buffer).slice_mut(0..stack.rows * stack.count) });
+        for (swaps, numbers) in all_swaps.chunks(swaps.rows).zip(all_numbers.chunks_mut(numbers.rows)) {
+            swaps.iter().enumerate().for_each(|(row, &other)| numbers.swap(row, other as usize - 1));
+        }
+        Ok(())
+    }
+
+    fn solve_triangular(&self, a: &Stack, Triangular { upper, unit, adjoint }: Triangular, b: &Stack) -> Result<()> {
+        each([a, b], |routines, [a, b], threads| {
+            routines.solve_triangular(a, Triangle { upper, unit, adjoint }, b, threads)
+        })
+    }
+
+    fn qr(&self, a: &Stack, taus: &Stack) -> Result<()> {
+        each([a, taus], |routines, [a, taus], threads| routines.qr(a, taus.bytes, threads))
+    }
+
+    fn apply_q(&self, qr: &Stack, taus: &Stack, adjoint: bool, target: &Stack) -> Result<()> {
+        each([qr, taus, target], |routines, [qr, taus, target], threads| {
+            routines.apply_q(qr, taus.bytes, adjoint, target, threads)
+        })
+    }
+
+    fn cholesky(&self, a: &Stack, upper: bool, failures: &Stack) -> Result<()> {
+        each([a, failures], |routines, [a, failure], threads| {
+            cast_slice_mut(failure.bytes)[0] = routines.cholesky(a, upper, threads) as i32;
+        })
+    }
+
+    fn svd(&self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<()> {
+        let converged = AtomicBool::new(true);
+        let note = |outcome: bool| _ = converged.fetch_and(outcome, Relaxed);
+        match vectors {
+            Some([u, v]) => each([a, values, v, u], |routines, [a, s, v, u], threads| {
+                note(routines.svd(a, s.bytes, Some([u, v]), threads))
+            }),
+            None => each([a, values], |routines, [a, s], threads| note(routines.svd(a, s.bytes, None, threads))),
+        }?;
+        ensure!(converged.into_inner(), Runtime, "the singular values did not converge");
+        Ok(())
+    }
+}

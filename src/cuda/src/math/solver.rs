@@ -1,0 +1,253 @@
+//! cuSOLVER, and cuBLAS for triangular solves and for batches. The types in each call are those of their headers.
+
+use std::ffi::{c_char, c_int};
+use std::sync::Arc;
+
+use ferrofire_core::device::{Factorizations, Stack, Triangular};
+use ferrofire_core::{Buffer, DType, DeviceRef, Result, Scalar, ensure};
+
+use super::blas::Number;
+use super::{Cublas, Vendor, data_type, invoke};
+use crate::driver::Cuda;
+
+const LEFT: c_int = 0;
+const PLAIN: c_int = 0;
+const NO_PARAMETERS: usize = 0;
+/// From this many columns, the polar method finds singular vectors several times faster than QR iteration.
+const POLAR_COLUMNS: usize = 128;
+
+pub struct Cusolver {
+    vendor: Vendor,
+    blas: &'static Cublas,
+    device: DeviceRef,
+}
+
+/// A routine's name, with the letter of its type in the place of `?`.
+fn named(pattern: &str, dtype: DType) -> String {
+    let letter = if dtype.is_complex() { ["C", "Z"] } else { ["S", "D"] }[usize::from(dtype.is_double())];
+    pattern.replace('?', letter)
+}
+
+fn adjoint_of(dtype: DType) -> c_int {
+    if dtype.is_complex() { 2 } else { 1 }
+}
+
+/// The address of matrix number `n`.
+fn nth(stack: &Stack, n: usize) -> usize {
+    stack.buffer.address().0 + n * stack.matrix_bytes()
+}
+
+fn sizes(stack: &Stack) -> [c_int; 2] {
+    [stack.rows as c_int, stack.columns as c_int]
+}
+
+impl Cusolver {
+    pub fn open(cuda: &'static Cuda, blas: &'static Cublas, device: DeviceRef) -> Option<Self> {
+        let vendor = Vendor::open(cuda, &[&format!("libcusolver.so.{}", cuda.toolkit() - 1)], 2)?;
+        Some(Self { vendor: vendor.started("cusolverDnCreate", "cusolverDnSetStream")?, blas, device })
+    }
+
+    /// Scratch memory for as many elements as `ask` answers, and that number.
+    fn workspace(&self, dtype: DType, ask: impl FnOnce(usize, *mut c_int) -> Result<()>) -> Result<(Buffer, c_int)> {
+        let mut len = 0;
+        self.vendor.with_handle(|handle| ask(handle, &raw mut len))?;
+        Ok((Buffer::scratch(self.device, len as usize * dtype.size())?, len))
+    }
+
+    /// Calls `routine` with the handle, each number below `count`, and a place for its `info`.
+    fn each(&self, count: usize, routine: impl Fn(usize, usize, usize) -> Result<()>) -> Result<()> {
+        let info = Buffer::scratch(self.device, size_of::<c_int>())?;
+        self.vendor.with_handle(|handle| (0..count).try_for_each(|n| routine(handle, n, info.address().0)))
+    }
+
+    /// The address of each matrix, on the device, as batched routines take them.
+    fn addresses(&self, stack: &Stack) -> Result<Buffer> {
+        let bytes: Vec<u8> = (0..stack.count).flat_map(|n| nth(stack, n).to_ne_bytes()).collect();
+        let buffer = Buffer::scratch(self.device, bytes.len())?;
+        self.device.upload(&buffer, 0, &bytes).map(|()| buffer)
+    }
+
+    fn scratch_like(&self, stack: &Stack) -> Result<Stack> {
+        Ok(Stack { buffer: Arc::new(Buffer::scratch(self.device, stack.matrix_bytes() * stack.count)?), ..*stack })
+    }
+
+    /// Returns whether the answer is exact: the method perturbs a matrix that is close to singular.
+    fn polar_svd(&self, a: &Stack, values: &Stack, u: &Stack, v: &Stack) -> Result<bool> {
+        let (copy, [m, n]) = (self.scratch_like(a)?, sizes(a).map(i64::from));
+        self.device.copy(&copy.buffer, 0, &a.buffer, 0, a.matrix_bytes() * a.count)?;
+        let (kind, real, thin) = (data_type(a.dtype), data_type(values.dtype), c_int::from(u.columns < u.rows));
+        let (with_vectors, mut on_device, mut on_host, mut exact) = (1 as c_int, 0usize, 0usize, true);
+        // SAFETY: see the top of the file.
+        self.vendor.with_handle(|handle| unsafe {
+            invoke!(self.vendor, "cusolverDnXgesvdp_bufferSize"; handle, NO_PARAMETERS, with_vectors, thin, m, n, kind,
+                nth(&copy, 0), m, real, nth(values, 0), kind, nth(u, 0), m, kind, nth(v, 0), n, kind, &raw mut on_device,
+                &raw mut on_host)
+        })?;
+        let (work, info) =
+            (Buffer::scratch(self.device, on_device)?, Buffer::scratch(self.device, size_of::<c_int>())?);
+        let (mut host, mut error) = (vec![0u128; on_host.div_ceil(16)], 0.0f64);
+        for k in 0..a.count {
+            // SAFETY: see the top of the file. Reading `info` waits for the work that uses the host's memory.
+            self.vendor.with_handle(|handle| unsafe {
+                invoke!(self.vendor, "cusolverDnXgesvdp"; handle, NO_PARAMETERS, with_vectors, thin, m, n, kind,
+                    nth(&copy, k), m, real, nth(values, k), kind, nth(u, k), m, kind, nth(v, k), n, kind, work.address().0,
+                    on_device, host.as_mut_ptr(), on_host, info.address().0, &raw mut error)
+            })?;
+            exact &= self.succeeded(&info)? && error == 0.0;
+        }
+        Ok(exact)
+    }
+
+    fn succeeded(&self, info: &Buffer) -> Result<bool> {
+        let mut status = [0; size_of::<c_int>()];
+        self.device.download(&mut status, info, 0).map(|()| status == [0; _])
+    }
+}
+
+impl Factorizations for Cusolver {
+    fn lu(&self, a: &Stack, swaps: &Stack) -> Result<()> {
+        let ([m, n], blas) = (sizes(a), &self.blas.0);
+        if a.count > 1 && m == n {
+            let (matrices, infos) = (self.addresses(a)?, Buffer::scratch(self.device, a.count * size_of::<c_int>())?);
+            // SAFETY: see the top of the file.
+            return blas.with_handle(|handle| unsafe {
+                invoke!(blas, named("cublas?getrfBatched", a.dtype); handle, n, matrices.address().0, n, nth(swaps, 0),
+                    infos.address().0, a.count as c_int)
+            });
+        }
+        // SAFETY: see the top of the file.
+        unsafe {
+            let (work, _) = self.workspace(a.dtype, |handle, len| {
+                invoke!(self.vendor, named("cusolverDn?getrf_bufferSize", a.dtype); handle, m, n, nth(a, 0), m, len)
+            })?;
+            self.each(a.count, |handle, k, info| {
+                invoke!(self.vendor, named("cusolverDn?getrf", a.dtype); handle, m, n, nth(a, k), m, work.address().0,
+                    nth(swaps, k), info)
+            })
+        }
+    }
+
+    fn solve_lu(&self, lu: &Stack, swaps: &Stack, b: &Stack) -> Result<()> {
+        let ([n, width], blas) = (sizes(b), &self.blas.0);
+        if lu.count == 1 {
+            // SAFETY: see the top of the file.
+            return self.each(1, |handle, _, info| unsafe {
+                invoke!(self.vendor, named("cusolverDn?getrs", lu.dtype); handle, PLAIN, n, width, nth(lu, 0), n,
+                    nth(swaps, 0), nth(b, 0), n, info)
+            });
+        }
+        let (factors, sides, mut info) = (self.addresses(lu)?, self.addresses(b)?, 0 as c_int);
+        // SAFETY: see the top of the file.
+        blas.with_handle(|handle| unsafe {
+            invoke!(blas, named("cublas?getrsBatched", lu.dtype); handle, PLAIN, n, width, factors.address().0, n,
+                nth(swaps, 0), sides.address().0, n, &raw mut info, lu.count as c_int)
+        })
+    }
+
+    fn swap_rows(&self, swaps: &Stack, numbers: &Stack) -> Result<()> {
+        let one: c_int = 1;
+        // SAFETY: see the top of the file. The routine only moves its floats, so they may be integers.
+        self.each(swaps.count, |handle, k, _| unsafe {
+            invoke!(self.vendor, "cusolverDnSlaswp"; handle, one, nth(numbers, k), numbers.rows as c_int, one,
+                swaps.rows as c_int, nth(swaps, k), one)
+        })
+    }
+
+    fn solve_triangular(&self, a: &Stack, Triangular { upper, unit, adjoint }: Triangular, b: &Stack) -> Result<()> {
+        let ([a_rows, n], [b_rows, width], blas) = (sizes(a), sizes(b), &self.blas.0);
+        let (upper, unit, one) = (c_int::from(upper), c_int::from(unit), Number::from(Scalar::from_f64(a.dtype, 1.0)));
+        let operation = if adjoint { adjoint_of(a.dtype) } else { PLAIN };
+        let batch = (a.count > 1).then(|| Ok([self.addresses(a)?, self.addresses(b)?])).transpose()?;
+        // SAFETY: see the top of the file.
+        blas.with_handle(|handle| unsafe {
+            match &batch {
+                Some([triangles, sides]) => invoke!(blas, named("cublas?trsmBatched", a.dtype); handle, LEFT, upper,
+                    operation, unit, n, width, one.pointer(), triangles.address().0, a_rows, sides.address().0, b_rows,
+                    a.count as c_int),
+                None => invoke!(blas, named("cublas?trsm_v2", a.dtype); handle, LEFT, upper, operation, unit, n, width,
+                    one.pointer(), nth(a, 0), a_rows, nth(b, 0), b_rows),
+            }
+        })
+    }
+
+    fn qr(&self, a: &Stack, taus: &Stack) -> Result<()> {
+        let [m, n] = sizes(a);
+        // SAFETY: see the top of the file.
+        unsafe {
+            let (work, len) = self.workspace(a.dtype, |handle, len| {
+                invoke!(self.vendor, named("cusolverDn?geqrf_bufferSize", a.dtype); handle, m, n, nth(a, 0), m, len)
+            })?;
+            self.each(a.count, |handle, k, info| {
+                invoke!(self.vendor, named("cusolverDn?geqrf", a.dtype); handle, m, n, nth(a, k), m, nth(taus, k),
+                    work.address().0, len, info)
+            })
+        }
+    }
+
+    fn apply_q(&self, qr: &Stack, taus: &Stack, adjoint: bool, target: &Stack) -> Result<()> {
+        let name = named(if qr.dtype.is_complex() { "cusolverDn?unmqr" } else { "cusolverDn?ormqr" }, qr.dtype);
+        let ([m, n], reflectors) = (sizes(target), taus.rows as c_int);
+        let operation = if adjoint { adjoint_of(qr.dtype) } else { PLAIN };
+        // SAFETY: see the top of the file.
+        unsafe {
+            let (work, len) = self.workspace(qr.dtype, |handle, len| {
+                invoke!(self.vendor, format!("{name}_bufferSize"); handle, LEFT, operation, m, n, reflectors, nth(qr, 0), m,
+                    nth(taus, 0), nth(target, 0), m, len)
+            })?;
+            self.each(qr.count, |handle, k, info| {
+                invoke!(self.vendor, name; handle, LEFT, operation, m, n, reflectors, nth(qr, k), m, nth(taus, k),
+                    nth(target, k), m, work.address().0, len, info)
+            })
+        }
+    }
+
+    fn cholesky(&self, a: &Stack, upper: bool, failures: &Stack) -> Result<()> {
+        let (upper, n) = (c_int::from(upper), a.rows as c_int);
+        // SAFETY: see the top of the file.
+        unsafe {
+            let (work, len) = self.workspace(a.dtype, |handle, len| {
+                invoke!(self.vendor, named("cusolverDn?potrf_bufferSize", a.dtype); handle, upper, n, nth(a, 0), n, len)
+            })?;
+            self.each(a.count, |handle, k, _| {
+                invoke!(self.vendor, named("cusolverDn?potrf", a.dtype); handle, upper, n, nth(a, k), n, work.address().0,
+                    len, nth(failures, k))
+            })
+        }
+    }
+
+    fn svd(&self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<()> {
+        if let Some([u, v]) = vectors
+            && a.columns >= POLAR_COLUMNS
+            && self.polar_svd(a, values, u, v)?
+        {
+            return Ok(());
+        }
+        let ([m, n], blas) = (sizes(a), &self.blas.0);
+        let [u_job, v_job] =
+            vectors.map_or(*b"NN", |[u, _]| if u.columns < u.rows { *b"SA" } else { *b"AA" }).map(|job| job as c_char);
+        let adjoint = self.scratch_like(vectors.map_or(values, |[_, v]| v))?;
+        let (leftover, info) = (self.scratch_like(values)?, Buffer::scratch(self.device, size_of::<c_int>())?);
+        let [one, zero] = [1.0, 0.0].map(|value| Number::from(Scalar::from_f64(a.dtype, value)));
+        // SAFETY: see the top of the file.
+        unsafe {
+            let (work, len) = self.workspace(
+                a.dtype,
+                |handle, len| invoke!(self.vendor, named("cusolverDn?gesvd_bufferSize", a.dtype); handle, m, n, len),
+            )?;
+            for k in 0..a.count {
+                self.vendor.with_handle(|handle| {
+                    invoke!(self.vendor, named("cusolverDn?gesvd", a.dtype); handle, u_job, v_job, m, n, nth(a, k), m,
+                        nth(values, k), vectors.map_or(0, |[u, _]| nth(u, k)), m, nth(&adjoint, 0), n, work.address().0, len,
+                        nth(&leftover, 0), info.address().0)
+                })?;
+                ensure!(self.succeeded(&info)?, Runtime, "the singular values did not converge");
+                let Some([_, v]) = vectors else { continue };
+                blas.with_handle(|handle| {
+                    invoke!(blas, named("cublas?geam", a.dtype); handle, adjoint_of(a.dtype), PLAIN, n, n, one.pointer(),
+                        nth(&adjoint, 0), n, zero.pointer(), nth(v, k), n, nth(v, k), n)
+                })?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,164 @@
+//! The routines for each element type, behind an interface of bytes.
+
+use std::marker::PhantomData;
+
+use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::cholesky::llt::factor::{LltError, cholesky_in_place, cholesky_in_place_scratch};
+use faer::linalg::matmul::matmul_with_conj;
+use faer::linalg::triangular_solve as triangular;
+use faer::reborrow::ReborrowMut;
+use faer::{Accum, Conj, MatMut, MatRef, Par, c32, c64};
+
+use crate::{Field, lu, qr, spectral};
+
+/// Packed, column-major elements.
+pub struct Matrix<'a> {
+    pub bytes: &'a mut [u8],
+    pub rows: usize,
+}
+
+impl<'a> Matrix<'a> {
+    fn typed<T: Field>(self) -> MatMut<'a, T> {
+        let elements = cast_slice_mut(self.bytes);
+        let columns = elements.len() / self.rows;
+        MatMut::from_column_major_slice_mut(elements, self.rows, columns)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Strided {
+    pub first: *mut u8,
+    pub strides: [isize; 2],
+    pub conjugate: bool,
+}
+
+/// `c = alpha * a * b + beta * c`, where `a` is `m` by `k`. With a `beta` of zero, `c` is not read.
+pub struct Product<'a> {
+    pub sizes: [usize; 3],
+    pub a: Strided,
+    pub b: Strided,
+    pub c: Strided,
+    pub alpha: &'a [u8],
+    pub beta: &'a [u8],
+}
+
+#[derive(Clone, Copy)]
+pub struct Triangle {
+    pub upper: bool,
+    pub unit: bool,
+    pub adjoint: bool,
+}
+
+pub trait Routines: Sync {
+    /// # Safety
+    /// Each matrix lies in memory of the right type, and nothing else uses that of `c`.
+    unsafe fn multiply(&self, product: &Product, threads: usize);
+
+    /// `getrf`: `swaps` count from 1.
+    fn lu(&self, a: Matrix, swaps: &mut [i32], threads: usize);
+
+    /// `getrs`.
+    fn solve_lu(&self, lu: Matrix, swaps: &[i32], b: Matrix, threads: usize);
+
+    /// `trsm`, with the top square of `a` on the top rows of `b`.
+    fn solve_triangular(&self, a: Matrix, triangle: Triangle, b: Matrix, threads: usize);
+
+    /// `geqrf`.
+    fn qr(&self, a: Matrix, taus: &mut [u8], threads: usize);
+
+    /// `ormqr`, from the left.
+    fn apply_q(&self, qr: Matrix, taus: &[u8], adjoint: bool, target: Matrix, threads: usize);
+
+    /// `potrf`, and its `info`.
+    fn cholesky(&self, a: Matrix, upper: bool, threads: usize) -> usize;
+
+    /// The singular values, and if asked, the vectors `u` and `v`. Returns whether it converged.
+    fn svd(&self, a: Matrix, values: &mut [u8], vectors: Option<[Matrix; 2]>, threads: usize) -> bool;
+}
+
+struct Of<T>(PhantomData<T>);
+
+pub static F32: &dyn Routines = &Of::<f32>(PhantomData);
+pub static F64: &dyn Routines = &Of::<f64>(PhantomData);
+pub static C32: &dyn Routines = &Of::<c32>(PhantomData);
+pub static C64: &dyn Routines = &Of::<c64>(PhantomData);
+
+fn par(threads: usize) -> Par {
+    if threads > 1 { Par::rayon(threads) } else { Par::Seq }
+}
+
+fn conj(conjugate: bool) -> Conj {
+    if conjugate { Conj::Yes } else { Conj::No }
+}
+
+pub(crate) fn solve_triangular<T: Field>(
+    a: MatRef<T>,
+    Triangle { upper, unit, adjoint }: Triangle,
+    b: MatMut<T>,
+    par: Par,
+) {
+    let (a, conj) = (if adjoint { a.transpose() } else { a }, conj(adjoint));
+    match (upper != adjoint, unit) {
+        (true, true) => triangular::solve_unit_upper_triangular_in_place_with_conj(a, conj, b, par),
+        (true, false) => triangular::solve_upper_triangular_in_place_with_conj(a, conj, b, par),
+        (false, true) => triangular::solve_unit_lower_triangular_in_place_with_conj(a, conj, b, par),
+        (false, false) => triangular::solve_lower_triangular_in_place_with_conj(a, conj, b, par),
+    }
+}
+
+impl<T: Field> Routines for Of<T> {
+    unsafe fn multiply(&self, &Product { sizes: [m, n, k], a, b, c, alpha, beta }: &Product, threads: usize) {
+        // SAFETY: the caller's promise.
+        let (lhs, rhs, mut sum) = unsafe {
+            (
+                MatRef::<T>::from_raw_parts(a.first.cast(), m, k, a.strides[0], a.strides[1]),
+                MatRef::<T>::from_raw_parts(b.first.cast(), k, n, b.strides[0], b.strides[1]),
+                MatMut::<T>::from_raw_parts_mut(c.first.cast(), m, n, c.strides[0], c.strides[1]),
+            )
+        };
+        let (alpha, beta): (T, T) = (pod_read_unaligned(alpha), pod_read_unaligned(beta));
+        let accumulates = beta != T::zero_impl();
+        if accumulates && beta != T::one_impl() {
+            faer::zip!(sum.rb_mut()).for_each(|faer::unzip!(element)| *element *= beta);
+        }
+        let accum = if accumulates { Accum::Add } else { Accum::Replace };
+        matmul_with_conj(sum, accum, lhs, conj(a.conjugate), rhs, conj(b.conjugate), alpha, par(threads));
+    }
+
+    fn lu(&self, a: Matrix, swaps: &mut [i32], threads: usize) {
+        lu::factor(a.typed::<T>(), swaps, par(threads));
+    }
+
+    fn solve_lu(&self, lu: Matrix, swaps: &[i32], b: Matrix, threads: usize) {
+        lu::solve(lu.typed::<T>().as_ref(), swaps, b.typed(), par(threads));
+    }
+
+    fn solve_triangular(&self, a: Matrix, triangle: Triangle, b: Matrix, threads: usize) {
+        let a = a.typed::<T>();
+        solve_triangular(a.as_ref().subrows(0, a.ncols()), triangle, b.typed().subrows_mut(0, a.ncols()), par(threads));
+    }
+
+    fn qr(&self, a: Matrix, taus: &mut [u8], threads: usize) {
+        qr::factor(a.typed::<T>(), cast_slice_mut(taus), par(threads));
+    }
+
+    fn apply_q(&self, qr: Matrix, taus: &[u8], adjoint: bool, target: Matrix, threads: usize) {
+        qr::apply(qr.typed::<T>().as_ref(), cast_slice(taus), adjoint, target.typed(), par(threads));
+    }
+
+    fn cholesky(&self, a: Matrix, upper: bool, threads: usize) -> usize {
+        let (a, par) = (a.typed::<T>(), par(threads));
+        let mut memory = MemBuffer::new(cholesky_in_place_scratch::<T>(a.nrows(), par, Default::default()));
+        let lower = if upper { a.transpose_mut() } else { a };
+        match cholesky_in_place(lower, Default::default(), par, MemStack::new(&mut memory), Default::default()) {
+            Ok(_) => 0,
+            Err(LltError::NonPositivePivot { index }) => index + 1,
+        }
+    }
+
+    fn svd(&self, a: Matrix, values: &mut [u8], vectors: Option<[Matrix; 2]>, threads: usize) -> bool {
+        let vectors = vectors.map(|both| both.map(Matrix::typed::<T>));
+        spectral::svd(a.typed::<T>().as_ref(), cast_slice_mut(values), vectors, par(threads))
+    }
+}

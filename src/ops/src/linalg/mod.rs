@@ -1,0 +1,13 @@
+//! Dense linear algebra.
+
+mod factor;
+mod norm;
+mod product;
+mod solve;
+mod solver;
+mod spectral;
+
+pub use norm::{Norm, norm};
+pub use product::{dot, gemm, matmul};
+pub(crate) use product::{matrices, operand};
+pub use solver::Solver;

@@ -1,0 +1,110 @@
+//! Systems of linear equations.
+
+use ferrofire_core::device::{ReduceOp, Transform, Triangular};
+use ferrofire_core::{Array, DType, EdgeRule, Result, ensure};
+
+use super::product::matmul;
+use super::solver::{Solver, check_float, check_single, check_square, nothing, stack};
+use crate::check::{self, RANK};
+use crate::data::{self, main_diagonal, part, transpose};
+use crate::expr::Expr;
+
+fn check_system(a: &Array, b: &Array) -> Result<()> {
+    let float = |name, array: &Array| if array.dtype() == DType::F16 { Ok(()) } else { check_float(name, array) };
+    float("a", a)?;
+    float("b", b)?;
+    check::same_type(("a", a), ("b", b))?;
+    let fits = a.shape().collapsed(1..2) == b.shape().collapsed(1..2);
+    ensure!(fits, Size, "a is {} and b is {}, but their rows and batches must match", a.shape(), b.shape());
+    Ok(())
+}
+
+impl Solver {
+    /// With more equations than unknowns, the least squares; with fewer, or where columns depend on each other, the
+    /// shortest such solution.
+    pub fn solve(
+        &self,
+        a: &Array,
+        b: &Array,
+        triangular: impl FnOnce() -> Result<Option<Triangular>>,
+    ) -> Result<[Array; 1]> {
+        check_system(a, b)?;
+        if a.is_empty() || b.is_empty() {
+            return nothing(a);
+        }
+        let triangular = triangular()?;
+        if triangular.is_some() {
+            check_square("a", a)?;
+        }
+        check_float("a", a)?;
+        let solution = match triangular {
+            Some(triangular) => {
+                let x = self.fetch(b)?;
+                self.routines.solve_triangular(&stack(&self.fetch(a)?)?, triangular, &stack(&x)?).map(|()| x)
+            }
+            None if a.shape()[0] == a.shape()[1] => self.substitute(self.packed_lu(a)?, b),
+            None => self.least_squares(&a.clone().on(self.worker)?, &b.clone().on(self.worker)?),
+        };
+        self.deliver([solution?])
+    }
+
+    /// With the factors and LAPACK's swaps from [`Solver::lu_in_place`].
+    pub fn solve_lu(&self, factors: &Array, swaps: &Array, b: &Array) -> Result<[Array; 1]> {
+        check_single("a", factors)?;
+        check_single("b", b)?;
+        if factors.is_empty() || b.is_empty() {
+            return nothing(factors);
+        }
+        check_system(factors, b)?;
+        ensure!(swaps.dtype() == DType::S32, DifferentTypes, "piv is {}, but must be s32", swaps.dtype());
+        check_square("a", factors)?;
+        check_float("a", factors)?;
+        let rows = factors.shape()[0];
+        ensure!(swaps.len() == rows, Size, "piv is {}, but a has {rows} rows", swaps.shape());
+        let swaps = Expr::from(data::flat(swaps)).clamp(1, rows).done()?;
+        self.deliver([self.substitute([self.fetch(factors)?, self.fetch(&swaps)?], b)?])
+    }
+
+    pub fn inverse(&self, input: &Array) -> Result<[Array; 1]> {
+        check_single("in", input)?;
+        check_square("in", input)?;
+        check_float("in", input)?;
+        if input.is_empty() {
+            return Ok([input.clone()]);
+        }
+        self.deliver([
+            self.substitute(self.packed_lu(input)?, &data::identity(self.worker, input.dtype(), input.shape())?)?
+        ])
+    }
+
+    fn substitute(&self, [factors, swaps]: [Array; 2], b: &Array) -> Result<Array> {
+        let x = self.fetch(b)?;
+        self.routines.solve_lu(&stack(&factors)?, &stack(&swaps)?, &stack(&x)?).map(|()| x)
+    }
+
+    fn least_squares(&self, a: &Array, b: &Array) -> Result<Array> {
+        let [rows, columns, ..] = *a.shape();
+        let is_wide = rows < columns;
+        let [factors, taus] = self.packed_qr(&if is_wide { transpose(a, true)? } else { a.clone() })?;
+
+        let epsilon = if a.dtype().is_double() { f64::EPSILON } else { f32::EPSILON.into() };
+        let pivots = Expr::from(main_diagonal(&factors)).abs();
+        let negligible =
+            pivots.le(pivots.reduce(ReduceOp::Max, 0..1) * (epsilon * (rows.max(columns) as f64).sqrt() * 8.0));
+        if negligible.reduce(ReduceOp::Max, 0..RANK).done()?.first()?.integer() != Some(0) {
+            return matmul(&self.pseudo_inverse(a, epsilon)?, b, [Transform::Plain; 2]);
+        }
+
+        let x = b.window(b.shape().with(0, rows.max(columns))?, &[], EdgeRule::Zero)?.copy()?;
+        let [factors, taus, sides] = [stack(&factors)?, stack(&taus)?, stack(&x)?];
+        if !is_wide {
+            self.routines.apply_q(&factors, &taus, true, &sides)?;
+        }
+        self.routines.solve_triangular(&factors, Triangular { upper: true, unit: false, adjoint: is_wide }, &sides)?;
+        if is_wide {
+            self.routines.apply_q(&factors, &taus, false, &sides).map(|()| x)
+        } else {
+            part(&x, 0, 0..columns)
+        }
+    }
+}

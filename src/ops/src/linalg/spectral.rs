@@ -1,0 +1,84 @@
+//! Singular values, and what follows from them.
+
+use ferrofire_core::device::{ReduceOp, Transform};
+use ferrofire_core::{Array, DType, Result, ensure};
+
+use super::product::matmul;
+use super::solver::{Solver, check_float, check_single, nothing, shorter_side, stack};
+use crate::check;
+use crate::data::transpose;
+use crate::expr::{Expr, Formula};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Vectors {
+    None,
+    Thin,
+    Square,
+}
+
+impl Solver {
+    /// `u`, the singular values and `v`, on the worker. All are NaN for a matrix that is not finite.
+    fn decompose(&self, input: &Array, vectors: Vectors) -> Result<[Array; 3]> {
+        let [rows, columns, ..] = *input.shape();
+        if rows < columns {
+            return self.decompose(&transpose(input, true)?, vectors).map(|[u, values, v]| [v, values, u]);
+        }
+        let x = Expr::from(input.clone().on(self.worker));
+        let is_finite = x.real().abs().lt(f64::INFINITY) & x.imag().abs().lt(f64::INFINITY);
+        let is_finite = is_finite.reduce(ReduceOp::Min, 0..2);
+        let a = is_finite.select(&x, 0).done()?.copy()?;
+        let widths = match vectors {
+            Vectors::None => [0, 0],
+            Vectors::Thin => [columns, columns],
+            Vectors::Square => [rows, columns],
+        };
+        let (u, v) = (self.room(a.dtype(), [rows, widths[0]], &a)?, self.room(a.dtype(), [columns, widths[1]], &a)?);
+        let values = self.room(a.dtype().real(), [columns, 1], &a)?;
+        let sides = [stack(&u)?, stack(&v)?];
+        self.routines.svd(&stack(&a)?, &stack(&values)?, (vectors != Vectors::None).then_some(sides.each_ref()))?;
+        let [u, values, v] = [u, values, v].map(|part| is_finite.select(&part.expr(), f64::NAN).done());
+        Ok([u?, values?, v?])
+    }
+
+    pub(super) fn singular_values(&self, input: &Array) -> Result<Expr> {
+        self.decompose(input, Vectors::None).map(|[_, values, _]| values.expr())
+    }
+
+    /// A square `u`, the values in descending order, and the adjoint of a square `v`.
+    pub fn svd(&self, input: &Array, allows_wide: bool) -> Result<[Array; 3]> {
+        let shape = input.shape();
+        ensure!(shape.rank() <= 2, Argument, "in is {shape}, but must be one matrix");
+        if input.is_empty() {
+            return nothing(input);
+        }
+        ensure!(allows_wide || shape[0] >= shape[1], Size, "in is {shape}, but must not be wider than it is tall");
+        check::dtype("in", input, |dtype| dtype.is_float() && dtype != DType::F16, "f32, f64, c32 or c64")?;
+        let [u, values, v] = self.decompose(input, Vectors::Square)?;
+        self.deliver([u, values, transpose(&v, true)?])
+    }
+
+    /// Singular values below `tolerance` times the longer side times the largest count as zero.
+    pub fn pinverse(&self, input: &Array, tolerance: f64) -> Result<[Array; 1]> {
+        check_float("in", input)?;
+        ensure!(tolerance >= 0.0, Argument, "tol is {tolerance}, but must not be negative");
+        if input.is_empty() { Ok([input.clone()]) } else { self.deliver([self.pseudo_inverse(input, tolerance)?]) }
+    }
+
+    pub(super) fn pseudo_inverse(&self, input: &Array, tolerance: f64) -> Result<Array> {
+        let [u, values, v] = self.decompose(input, Vectors::Thin)?;
+        let values = Expr::from(transpose(&values, false));
+        let longer = input.shape()[0] + input.shape()[1] - shorter_side(input);
+        let counts = values.ge(values.reduce(ReduceOp::Max, 1..2) * (tolerance * longer as f64)) & values.gt(0);
+        matmul(&(v.expr() * counts.select(&(1.0 / &values), 0)).done()?, &u, [Transform::Plain, Transform::Adjoint])
+    }
+
+    /// How many singular values exceed `tolerance`.
+    pub fn rank(&self, input: &Array, tolerance: f64) -> Result<u32> {
+        check_single("in", input)?;
+        check_float("in", input)?;
+        if input.is_empty() {
+            return Ok(0);
+        }
+        Ok(self.singular_values(input)?.gt(tolerance).cast(DType::U32).sum(0..1).done()?.first()?.get())
+    }
+}

@@ -1,0 +1,96 @@
+//! Between the formats, and to and from dense matrices.
+
+use ferrofire_core::DType::{S32, S64, U32};
+use ferrofire_core::device::{ReduceOp, Scan};
+use ferrofire_core::{Array, Layout, Result, Shape, Sharing, ensure};
+
+use super::{Format, Sparse, check_size, check_type};
+use crate::data::{part, transpose};
+use crate::expr::{Expr, Formula};
+use crate::index::nonzero;
+use crate::sort::sort_index;
+
+/// The elements of a column that `numbers` name.
+pub(super) fn pick(column: &Array, numbers: &Array) -> Result<Array> {
+    column.gather(|layout| (numbers.expr().cast(S64) * layout.strides[0] + layout.offset).done())
+}
+
+/// The running count of the numbers that are each of 0, 1, 2, ...
+fn tally(numbers: &Array, len: usize, inclusive: bool) -> Result<Array> {
+    if numbers.is_empty() || len == 0 {
+        return Ok(Array::zeros(numbers.device(), S32, Shape::new(&[len])?));
+    }
+    numbers.histogram(1, len)?.convert(S32)?.scan(Scan { op: ReduceOp::Sum, dim: 0, inclusive }, None)
+}
+
+/// Where each of `count` lines starts, and the last one ends, among entries that are sorted by line.
+pub(super) fn compress(lines: &Array, count: usize) -> Result<Array> {
+    tally(lines, count + 1, false)
+}
+
+/// The order that sorts entries by their lines, and keeps that of each line. Negative lines come last.
+pub(super) fn order(lines: &Array) -> Result<Array> {
+    if lines.is_empty() {
+        Ok(lines.clone())
+    } else {
+        sort_index(&lines.convert(U32)?, 0, false).map(|[_, order]| order)
+    }
+}
+
+impl Sparse {
+    pub fn from_dense(dense: &Array, format: Format) -> Result<Self> {
+        let shape = dense.shape();
+        ensure!(shape.rank() == 2, Size, "dense is {shape}, but must have two dimensions");
+        check_type("dense", dense.dtype())?;
+        ensure!(format != Format::Csc, Argument, "stype is AF_STORAGE_CSC, which no conversion gives");
+        let by_rows = format == Format::Csr;
+        let numbers = nonzero(&if by_rows { transpose(dense, false)? } else { dense.clone() })?;
+        check_size(shape[0] as i64, shape[1] as i64, numbers.len() as i64)?;
+        let (numbers, len) = (numbers.expr(), shape[usize::from(by_rows)]);
+        let [line, within] = [&numbers / len, &numbers % len].map(|index| index.cast(S32).done());
+        let (rows, columns) = if by_rows { (line?, within?) } else { (within?, line?) };
+        let values = dense.gather(|layout| locate(layout, &rows, &columns).done());
+        Self::assemble(shape, format, [values, if by_rows { compress(&rows, shape[0]) } else { Ok(rows) }, Ok(columns)])
+    }
+
+    /// The row and the column of each entry.
+    pub(super) fn coordinates(&self) -> Result<[Array; 2]> {
+        let expand = |starts: &Array| tally(&part(starts, 0, 1..starts.len())?, self.values.len(), true);
+        Ok(match self.format {
+            Format::Csr => [expand(&self.rows)?, self.columns.clone()],
+            Format::Csc => [self.rows.clone(), expand(&self.columns)?],
+            Format::Coo => [self.rows.clone(), self.columns.clone()],
+        })
+    }
+
+    /// Writes each of `values` to its entry's place in a dense matrix.
+    pub(super) fn scatter(&self, target: &Array, [rows, columns]: &[Array; 2], values: &Array) -> Result<()> {
+        let place = |layout: &Layout| self.is_inside(rows, columns).select(&locate(layout, rows, columns), -1).done();
+        if target.is_empty() { Ok(()) } else { target.scatter(Sharing::Shared, place, values) }
+    }
+
+    pub(super) fn is_inside(&self, rows: &Array, columns: &Array) -> Expr {
+        rows.expr().cast(U32).lt(self.shape[0]) & columns.expr().cast(U32).lt(self.shape[1])
+    }
+
+    pub fn to_dense(&self) -> Result<Array> {
+        let dense = Array::zeros(self.values.device(), self.values.dtype(), self.shape).copy()?;
+        self.scatter(&dense, &self.coordinates()?, &self.values).map(|()| dense)
+    }
+
+    /// Coordinates come sorted by column.
+    pub fn convert(&self, format: Format) -> Result<Self> {
+        ensure!(format != Format::Csc, Argument, "destStorage is AF_STORAGE_CSC, which no conversion gives");
+        if format == self.format {
+            return Ok(self.retain());
+        }
+        let ([rows, columns], by_rows) = (self.coordinates()?, format == Format::Csr);
+        let order = order(if by_rows { &rows } else { &columns })?;
+        let rows = if by_rows { compress(&rows, self.shape[0]) } else { pick(&rows, &order) };
+        Self::assemble(self.shape, format, [pick(&self.values, &order), rows, pick(&columns, &order)])
+    }
+}
+
+pub(super) fn locate(layout: &Layout, rows: &Array, columns: &Array) -> Expr {
+    rows.expr().cast(S64) * layout.strides[0] + columns.expr().cast(S64) * layout.strides[1] + layout.offset
+}
