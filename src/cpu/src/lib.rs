@@ -18,6 +18,7 @@ pub mod parallel;
 mod random;
 mod recurrence;
 mod reduce;
+mod regions;
 mod scan;
 mod scatter;
 pub mod simd;

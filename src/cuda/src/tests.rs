@@ -307,6 +307,7 @@ fn fourier_transforms_compile() -> Result<()> {
                 device.fft(Fft { kind, dtype, lengths, batches: 3 }, 0.5, input.into(), output.into())?;
             }
         }
+        device.find_regions(input, Shape::new(&[3, 3])?, true, output)?;
         [2, 99].into_iter().try_for_each(|order| {
             device.feed_back(Feedback { dtype: C32, len: 9, count: 1, order, taps: input }, output)
         })

@@ -13,6 +13,7 @@ mod kernel;
 mod products;
 mod random;
 mod recurrence;
+mod regions;
 mod sort;
 mod windows;
 

@@ -12,6 +12,7 @@ mod plans;
 mod products;
 mod random;
 mod recurrence;
+mod regions;
 mod sort;
 mod windows;
 
@@ -24,11 +25,14 @@ pub use plans::{Plans, limit_plans};
 pub use products::{Csr, Gemm, Matrices, Products, Transform};
 pub use random::{Distribution, Draw, Generator, Random};
 pub use recurrence::{Feedback, Recurrence};
+pub use regions::Regions;
 pub use sort::{Coding, Packed, Payload, Runs, Sort};
 pub use windows::{Border, Layer, Pass, Slide, Taps, Windows};
 
 /// A processor with its memory.
-pub trait Device: Memory + Fused + Random + Sort + Products + Windows + Fourier + Recurrence + Send + Sync {
+pub trait Device:
+    Memory + Fused + Random + Sort + Products + Windows + Fourier + Recurrence + Regions + Send + Sync
+{
     /// `None` if it leaves them to the host.
     fn factorizations(&'static self) -> Option<&'static dyn Factorizations>;
 }

@@ -43,6 +43,7 @@ typedef unsigned long long u64;
 #define quick_divide_f32 __fdividef
 // These take a u32 in GLOBAL or LOCAL memory, and return its old value.
 #define atomic_add atomicAdd
+#define atomic_cmpxchg atomicCAS
 #define atomic_min atomicMin
 #define atomic_max atomicMax
 #define atomic_or atomicOr
