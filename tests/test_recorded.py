@@ -20,7 +20,7 @@ FAMILIES = [
     "^random/",
     "^sort/",
     "^signal/",
-    "^image/af_(medfilt|minfilt|maxfilt|dilate|erode)",
+    "^image/",
     "^blas/",
     "^lapack/",
     "^sparse/",

@@ -1,6 +1,7 @@
 //! Arguments as C passes them. Only C can make these types, so their contracts hold and exports can be safe.
 //!
-//! In the headers `Out<T>` is `T *`, `Enum<T>` is `T`, `Flag` and `Byte` are `bool`, and `Text` is `const char *`.
+//! In the headers `Out<T>` is `T *`, `In<T>` is `const T *`, `Enum<T>` is `T`, `Flag` and `Byte` are `bool`, and `Text`
+//! is `const char *`.
 
 use std::ffi::{CStr, OsStr, c_char, c_int};
 use std::marker::PhantomData;
@@ -48,6 +49,17 @@ impl Out<af_array> {
     pub fn get(self) -> af_array {
         // SAFETY: the type's contract. The value is only ever compared or looked up.
         if self.is_null() { std::ptr::null_mut() } else { unsafe { self.0.read_volatile() } }
+    }
+}
+
+/// A pointer that is null or readable for the call.
+#[repr(transparent)]
+pub struct In<T>(*const T);
+
+impl<T> In<T> {
+    pub fn get(&self, name: &str) -> Result<&T> {
+        // SAFETY: the type's contract.
+        Ok(unsafe { &*non_null(name, self.0.cast_mut())? })
     }
 }
 
@@ -106,6 +118,11 @@ impl Text {
     pub fn get(&self, name: &str) -> Result<&[u8]> {
         // SAFETY: the type's contract.
         Ok(unsafe { CStr::from_ptr(non_null(name, self.0.cast_mut())?) }.to_bytes())
+    }
+
+    /// Text for people to read. Null is none.
+    pub fn caption(&self) -> String {
+        String::from_utf8_lossy(self.get("the text").unwrap_or_default()).into_owned()
     }
 
     /// A file's name, which may be any bytes.
@@ -167,6 +184,11 @@ pub fn check_backend(name: &str, array: &Array) -> Result<()> {
 /// An input, on the thread's device.
 pub fn array(name: &str, handle: af_array) -> Result<Array> {
     held(name, handle)?.on(registry::device()?)
+}
+
+/// An input for which ArrayFire counts NULL as a bad argument, not as a bad array.
+pub fn required(name: &str, handle: af_array) -> Result<Array> {
+    array(name, non_null(name, handle)?)
 }
 
 /// An input, on the device of the array that it will change.

@@ -33,3 +33,10 @@ pub fn same_type((name, array): (&str, &Array), (other_name, other): (&str, &Arr
     );
     Ok(())
 }
+
+/// Refuses an array that the client has given to be filled, unless the result fits it.
+pub fn output(target: &Array, result: &Array) -> Result<()> {
+    ensure!(target.shape() == result.shape(), Size, "out is {}, but the result is {}", target.shape(), result.shape());
+    ensure!(target.dtype() == result.dtype(), Type, "out is {}, but the result is {}", target.dtype(), result.dtype());
+    Ok(())
+}

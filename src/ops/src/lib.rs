@@ -3,11 +3,12 @@
 //! ArrayFire's rules all live here. Nothing here knows a backend.
 #![forbid(unsafe_code)]
 
-mod check;
+pub mod check;
 pub mod data;
 pub mod elementwise;
 pub mod example;
-mod expr;
+pub mod expr;
+pub mod image;
 pub mod index;
 pub mod interpolation;
 pub mod linalg;
@@ -17,4 +18,5 @@ pub mod signal;
 pub mod sort;
 pub mod sparse;
 pub mod statistics;
+pub mod vision;
 pub mod windows;

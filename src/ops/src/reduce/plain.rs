@@ -45,7 +45,7 @@ impl Reduction {
 }
 
 /// The type in which elements are added or multiplied.
-pub(super) fn widened(dtype: DType) -> DType {
+pub(crate) fn widened(dtype: DType) -> DType {
     match dtype {
         S8 | S16 => S32,
         B8 | U8 | U16 => U32,

@@ -43,8 +43,7 @@ pub fn approx(
         on_grid.select(&sample(input, &coordinates, method, beyond)?, f64::from(off_grid)).cast(dtype).done()?;
 
     let Some(target) = target else { return Ok(result) };
-    ensure!(target.shape() == result.shape(), Size, "out is {}, but the result is {}", target.shape(), result.shape());
-    ensure!(target.dtype() == dtype, Type, "out is {}, but the result is {dtype}", target.dtype());
+    check::output(&target, &result)?;
     target.assign(Sharing::Shared, |whole| *whole, &result).map(|()| target)
 }
 

@@ -1,0 +1,49 @@
+//! Undoing a known blur.
+
+use std::ffi::c_uint;
+
+use ferrofire_ops::image::deconvolution::{self, Iteration, Penalty};
+
+use crate::af::defines::{af_array, af_err, af_inverse_deconv_algo, af_iterative_deconv_algo};
+use crate::arg::{Enum, Out, array, meanings};
+use crate::call::produce;
+
+meanings! {
+    af_iterative_deconv_algo as Iteration, else Argument;
+    AF_ITERATIVE_DECONV_DEFAULT => Iteration::Landweber, AF_ITERATIVE_DECONV_LANDWEBER => Iteration::Landweber,
+    AF_ITERATIVE_DECONV_RICHARDSONLUCY => Iteration::RichardsonLucy,
+}
+
+meanings! {
+    af_inverse_deconv_algo as Penalty, else Argument;
+    AF_INVERSE_DECONV_DEFAULT => Penalty::Wiener, AF_INVERSE_DECONV_TIKHONOV => Penalty::Tikhonov,
+}
+
+/// Undoes the blur `ker` step by step, in f32. `relax_factor` is for Landweber's method, whose result is not normalized.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_iterative_deconv(
+    out: Out<af_array>,
+    r#in: af_array,
+    ker: af_array,
+    iterations: c_uint,
+    relax_factor: f32,
+    algo: Enum<af_iterative_deconv_algo>,
+) -> af_err {
+    produce("af_iterative_deconv", out, || {
+        deconvolution::iterative(&array("in", r#in)?, &array("ker", ker)?, iterations, relax_factor, algo.get("algo")?)
+    })
+}
+
+/// Undoes the blur `psf` in f32, without normalizing. `gamma` is Tikhonov's penalty, or by default Wiener's noise power.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_inverse_deconv(
+    out: Out<af_array>,
+    r#in: af_array,
+    psf: af_array,
+    gamma: f32,
+    algo: Enum<af_inverse_deconv_algo>,
+) -> af_err {
+    produce("af_inverse_deconv", out, || {
+        deconvolution::inverse(&array("in", r#in)?, &array("psf", psf)?, gamma, algo.get("algo")?)
+    })
+}

@@ -1,0 +1,64 @@
+//! Gaussian weights, and the bilateral filter.
+//!
+//! A window is two more dimensions of one expression, which a sum folds away, so it is never stored. Two sums take one
+//! pass as the parts of a complex number.
+
+use ferrofire_core::DType::*;
+use ferrofire_core::{Array, DeviceRef, EdgeRule, Layout, Result, Shape, ensure};
+
+use super::{SHADES, check_planar, check_type, mixed};
+use crate::data::coordinate;
+use crate::expr::Formula;
+
+/// ArrayFire's limit, which bounds the window of [`bilateral`].
+const WIDEST_SIGMA: f32 = 11.5;
+
+/// `F32` weights that add up to one. A deviation that is not positive stands for a quarter of the side.
+pub fn gaussian_kernel(device: DeviceRef, sides: [i32; 2], sigmas: [f64; 2]) -> Result<Array> {
+    ensure!(sides[0] >= 0 && sides[1] >= 0, Size, "rows and cols are {sides:?}, but cannot be negative");
+    let shape = Shape::new(&sides.map(|side| side as usize))?;
+    if shape.is_empty() {
+        return Ok(Array::zeros(device, F32, shape));
+    }
+    let [down, across] = [0, 1].map(|dim| {
+        let side = f64::from(sides[dim]);
+        let sigma = if sigmas[dim] > 0.0 { sigmas[dim] } else { side / 4.0 };
+        // Relative to the weight nearest the centre, so that some weight is left however narrow the bell is.
+        let (distance, nearest) = (coordinate(device, shape, dim).cast(F32) - (side - 1.0) / 2.0, (side + 1.0) % 2.0);
+        let weights = ((distance.square() - nearest / 4.0) * falloff(sigma)).exp();
+        &weights / weights.sum(dim..dim + 1)
+    });
+    (down * across).done()
+}
+
+/// What multiplies a squared distance in a Gaussian's exponent. It is finite, so that no distance gives one.
+fn falloff(sigma: f64) -> f64 {
+    (-0.5 / sigma.max(0.0).powi(2)).max(f32::MIN.into())
+}
+
+pub(super) fn radius(sigma: f32) -> usize {
+    ((sigma * 1.5) as usize).max(1)
+}
+
+/// The mean around each pixel, weighted by nearness in place and in value. Channels are apart, and the edges repeat.
+pub fn bilateral(image: &Array, spatial_sigma: f32, chromatic_sigma: f32) -> Result<Array> {
+    check_planar(image)?;
+    check_type(image, &[&SHADES[..], &[B8]].concat())?;
+    let (shape, dtype, spatial_sigma) = (image.shape(), mixed(image.dtype()), spatial_sigma.min(WIDEST_SIGMA));
+    let (radius, [rows, columns, channels, images, ..]) = (radius(spatial_sigma), *shape);
+    let padded_shape = Shape::new(&[rows + 2 * radius, columns + 2 * radius, channels, images])?;
+    let padded = image.window(padded_shape, &[-(radius as isize); 2], EdgeRule::Clamp)?.convert(dtype)?;
+    let windows = Shape::new(&[rows, columns, 2 * radius + 1, 2 * radius + 1, channels, images])?;
+    let values = padded.view(|&Layout { strides: [x, y, channel, image, ..], offset, .. }| Layout {
+        shape: windows,
+        strides: [x, y, x, y, channel, image, 0, 0],
+        offset,
+    })?;
+    let centre = values.view(|all| all.sliced(windows.collapsed(2..4), &[0, 0, radius, radius], &[1; 4]))?;
+
+    let [down, across] = [2, 3].map(|dim| (coordinate(image.device(), windows, dim) - radius).square());
+    let spatial = ((down + across).cast(dtype) * falloff(spatial_sigma.into())).done()?.copy()?;
+    let weight = ((values.expr() - &centre).square() * falloff(chromatic_sigma.into()) + &spatial).exp();
+    let sums = (&weight * &values).complex(weight).sum(2..4).done()?.reshape(shape)?.expr();
+    (sums.real() / sums.imag()).done()
+}
