@@ -54,7 +54,7 @@ demo: all $(if $(NVIDIA_DRIVER),$(VENV)/nvrtc.installed)
 
 test: export POCL_CACHE_DIR ?= $(CURDIR)/$(BUILD)/pocl-cache
 test: all lint check-headers $(VENV)/test.installed $(VENV)/nvrtc.installed
-	@$(PYTHON) tools/provide pocl
+	@$(PYTHON) tools/provide system
 	$(WITH_NVRTC) $(CARGO) test --release --workspace
 	AF_CPU_SIMD=avx2 $(CARGO) test --release -p ferrofire-cpu
 	AF_CPU_SIMD=baseline $(CARGO) test --release -p ferrofire-cpu

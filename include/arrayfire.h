@@ -13,7 +13,9 @@
 #include <af/defines.h>
 #include <af/device.h>
 #include <af/exception.h>
+#include <af/features.h>
 #include <af/gfor.h>
+#include <af/graphics.h>
 #include <af/half.h>
 #include <af/image.h>
 #include <af/index.h>
@@ -27,3 +29,4 @@
 #include <af/timing.h>
 #include <af/util.h>
 #include <af/version.h>
+#include <af/vision.h>

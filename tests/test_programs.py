@@ -22,8 +22,8 @@ def missing_functions(source, lib):
     return sorted(name for name in called if not hasattr(lib.dll, name))
 
 
-def run(command):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=600, check=False)
+def run(command, folder=None):
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
@@ -37,4 +37,4 @@ def test_program(source, af, backend, library_dir, tmp_path):
     flags = ["-O1", "-Wall", "-Wextra", "-Werror", "-pthread", f"-I{ROOT / 'include'}"]
     libraries = [f"-L{library_dir}", f"-Wl,-rpath,{library_dir}", f"-laf{backend}", "-lm", "-ldl"]
     run([*shlex.split(COMPILERS[source.suffix]), *flags, source, "-o", program, *libraries])
-    run([program])
+    run([program], tmp_path)

@@ -124,6 +124,7 @@ fn code(kind: ErrorKind) -> af_err {
         ErrorKind::WrongDevice => AF_ERR_DEVICE,
         ErrorKind::NotSupported => AF_ERR_NOT_SUPPORTED,
         ErrorKind::NoDouble => AF_ERR_NO_DBL,
+        ErrorKind::NoDisplay => AF_ERR_NO_GFX,
         ErrorKind::NoBackend => AF_ERR_LOAD_LIB,
         ErrorKind::WrongBackend => AF_ERR_ARR_BKND_MISMATCH,
         ErrorKind::Internal => AF_ERR_INTERNAL,

@@ -12,3 +12,4 @@ mod handle;
 mod host;
 mod matrix;
 mod registry;
+mod windows;

@@ -19,6 +19,7 @@ pub enum ErrorKind {
     WrongDevice,
     NotSupported,
     NoDouble,
+    NoDisplay,
     NoBackend,
     WrongBackend,
     Internal,

@@ -2,4 +2,5 @@
 #![forbid(unsafe_code)]
 
 pub mod archive;
+pub mod picture;
 pub mod print;

@@ -1,0 +1,3 @@
+//! Functions that ArrayFire does not have.
+
+pub mod window;
