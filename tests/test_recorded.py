@@ -24,6 +24,7 @@ FAMILIES = [
     "^blas/",
     "^lapack/",
     "^sparse/",
+    "^vision/",
 ]
 
 # The instruction sets below the widest, each with the flag of a processor that has a wider one.

@@ -1,6 +1,7 @@
 //! Handles: numbers that stand for objects. One is never an address, so no handle can be dereferenced by mistake.
 //!
-//! From the top, a handle's bits are its library's tag (4), its kind (4), its slot's generation (24) and the slot (32).
+//! From the top, a handle's bits are its library's tag (4), its kind (4), its slot's generation (24), whether it
+//! is on loan (1) and the slot (31).
 
 use std::ffi::c_void;
 use std::sync::OnceLock;
@@ -15,6 +16,7 @@ pub type Handle = *mut c_void;
 pub static ARRAYS: Table<Array> = Table::new(1, "a dense array");
 pub static SPARSE: Table<Sparse> = Table::new(3, "a sparse matrix");
 
+const ON_LOAN: usize = 1 << 31;
 const GENERATIONS: u32 = 1 << 24;
 /// Chunk `n` has `FIRST_CHUNK << n` slots, so slots never move and finding one takes no lock.
 const FIRST_CHUNK: usize = 256;
@@ -59,6 +61,11 @@ impl<T: Clone> Table<T> {
         handle.addr() >> 56 & 0xf == self.kind
     }
 
+    /// Whether the handle came from [`on_loan`], live or not.
+    pub fn has_lent(&self, handle: Handle) -> bool {
+        handle.addr() >> 56 == self.prefix() && handle.addr() & ON_LOAN != 0
+    }
+
     /// The object behind the argument `name`.
     pub fn get(&self, name: &str, handle: Handle) -> Result<T> {
         self.visit(handle, |slot| slot.value.clone()).ok_or_else(|| self.refusal(name, handle))
@@ -72,12 +79,12 @@ impl<T: Clone> Table<T> {
             Some(value)
         });
         let value = taken.ok_or_else(|| self.refusal(name, handle))?;
-        self.vacant.lock().0.push(handle.addr() as u32);
+        self.vacant.lock().0.push(slot_number(handle));
         Ok(value)
     }
 
     fn visit(&self, handle: Handle, action: impl FnOnce(&mut Slot<T>) -> Option<T>) -> Option<T> {
-        let (chunk, position) = locate(handle.addr() as u32);
+        let (chunk, position) = locate(slot_number(handle));
         let mut slot = self.chunks[chunk].get()?[position].lock();
         let is_current = handle.addr() >> 32 == self.prefix() << 24 | slot.generation as usize;
         is_current.then(|| action(&mut slot))?
@@ -100,6 +107,15 @@ impl<T: Clone> Table<T> {
             error!(InvalidArray, "{name} is {handle:p}, which is not {noun}, or has been released")
         }
     }
+}
+
+/// The same handle, marked as one that its owner will end. Some clients release what they borrow, before or after that.
+pub fn on_loan(handle: Handle) -> Handle {
+    handle.map_addr(|bits| bits | ON_LOAN)
+}
+
+fn slot_number(handle: Handle) -> u32 {
+    (handle.addr() & (ON_LOAN - 1)) as u32
 }
 
 /// The chunk that holds a slot, and the slot's position there.

@@ -47,6 +47,8 @@ pub fn publish(matrix: Matrix) -> af_array {
 pub fn release(name: &str, handle: af_array) -> Result<()> {
     if SPARSE.is_kind_of(handle) {
         SPARSE.remove(name, handle).map(drop)
+    } else if ARRAYS.has_lent(handle) {
+        Ok(())
     } else {
         ARRAYS.remove(name, handle).map(drop)
     }

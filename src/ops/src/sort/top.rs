@@ -12,7 +12,7 @@ use crate::expr::{Expr, Formula};
 use crate::reduce::{self, Reduction};
 
 /// ArrayFire's limit, on which its tests insist.
-const MAX_K: usize = 256;
+pub(crate) const MAX_K: usize = 256;
 /// With shorter chunks, or fewer elements in all, it is quicker to sort everything.
 const MIN_CHUNK: usize = 4;
 const MIN_ELEMENTS: usize = 4096;
@@ -38,7 +38,8 @@ pub fn top(input: &Array, k: i32, dim: i32, greatest: bool) -> Result<[Array; 2]
     Ok([values?, rows?])
 }
 
-fn best(columns: &Array, k: usize, greatest: bool) -> Result<[Array; 2]> {
+/// As [`top`], for a matrix of any real type and a `k` that is known to fit. The results may be views.
+pub(crate) fn best(columns: &Array, k: usize, greatest: bool) -> Result<[Array; 2]> {
     let [_, len, count] = columns.shape().split(0..1);
     let (device, kept, chunk) = (columns.device(), Shape::new(&[k, count])?, 1 << ((len / k).ilog2() / 2));
     if chunk < MIN_CHUNK || columns.len() < MIN_ELEMENTS {

@@ -1,0 +1,4 @@
+//! Finding features in gray images, describing them, and matching them.
+
+mod detect;
+mod matching;
