@@ -152,7 +152,11 @@ array moments(const array &in, momentType moment) { return make(af_moments, in, 
 void moments(double *out, const array &in, momentType moment) { call(af_moments_all, out, in, moment); }
 
 array colorspace(const array &image, CSpace to, CSpace from) { return colorSpace(image, to, from); }
-array gaussiankernel(int rows, int cols, double sig_r, double sig_c) { return gaussianKernel(rows, cols, sig_r, sig_c); }
+
+array gaussiankernel(int rows, int cols, double sig_r, double sig_c) {
+    return gaussianKernel(rows, cols, sig_r, sig_c);
+}
+
 array histequal(const array &in, const array &hist) { return histEqual(in, hist); }
 
 }  // namespace af

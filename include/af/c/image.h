@@ -42,12 +42,14 @@ AFAPI af_err af_ycbcr2rgb(af_array *out, af_array in, af_ycc_std standard);
 AFAPI af_err af_color_space(af_array *out, af_array image, af_cspace_t to, af_cspace_t from);
 
 /**
- * Undoes the blur `ker` step by step, in f32. `relax_factor` is for Landweber's method, whose result is not normalized.
+ * Undoes the blur `ker` step by step, in f32. Landweber's method takes `relax_factor`, and does not normalize.
  */
 AFAPI af_err af_iterative_deconv(af_array *out, af_array in, af_array ker, unsigned int iterations, float relax_factor, af_iterative_deconv_algo algo);
 
 /**
- * Undoes the blur `psf` in f32, without normalizing. `gamma` is Tikhonov's penalty, or by default Wiener's noise power.
+ * Undoes the blur `psf` in f32, without normalizing.
+ *
+ * `gamma` is Tikhonov's penalty or, by default, the noise power of Wiener's filter.
  */
 AFAPI af_err af_inverse_deconv(af_array *out, af_array in, af_array psf, float gamma, af_inverse_deconv_algo algo);
 
@@ -64,7 +66,7 @@ AFAPI af_err af_sobel_operator(af_array *dx, af_array *dy, af_array img, unsigne
 /**
  * Canny's edges, as b8. `sobel_window` must be 3, and `is_fast` adds the two derivatives' magnitudes.
  *
- * Manual thresholds are ratios of the strongest edge. Otsu's method finds the high one, and the low is a ratio of that.
+ * Manual thresholds are ratios of the strongest edge. With Otsu's, the low one is a ratio of the high.
  */
 AFAPI af_err af_canny(af_array *out, af_array in, af_canny_threshold threshold_type, float low_threshold_ratio, float high_threshold_ratio, unsigned int sobel_window, bool is_fast);
 

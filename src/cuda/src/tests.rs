@@ -2,11 +2,12 @@
 
 use std::cell::Cell;
 use std::io::Write;
+use std::sync::Arc;
 
 use ferrofire_core::DType::{self, *};
 use ferrofire_core::device::{
-    Backend, DeviceInfo, Distribution, Draw, Feedback, Fft, FftKind, Generator, Packed, Payload, Place, ReduceOp, Runs,
-    Scan,
+    Backend, DeviceInfo, Distribution, Draw, Event, Feedback, Fft, FftKind, Generator, Packed, Payload, Place,
+    ReduceOp, Runs, Scan,
 };
 use ferrofire_core::{
     Address, Array, BinaryOp, Buffer, DeviceRef, EdgeRule, Layout, Result, Scalar, Shape, Sharing, UnaryOp,
@@ -31,6 +32,12 @@ impl Driver for DryRun {
 
     fn free(&self, _: Address) {}
 
+    fn allocate_pinned(&self, bytes: usize) -> Result<Address> {
+        self.allocate(bytes)
+    }
+
+    fn free_pinned(&self, _: Address) {}
+
     fn upload(&self, _: Address, _: usize, _: &[u8]) -> Result<()> {
         Ok(())
     }
@@ -48,6 +55,22 @@ impl Driver for DryRun {
 
     fn synchronize(&self) -> Result<()> {
         Ok(())
+    }
+
+    fn mark(&self) -> Result<Arc<dyn Event>> {
+        unreachable!("no kernel waits")
+    }
+
+    fn wait_for(&self, event: &dyn Event) -> Result<()> {
+        event.block()
+    }
+
+    fn compiler(&self) -> Option<String> {
+        None
+    }
+
+    fn load(&'static self, _: &str, _: Vec<u8>) -> Result<Box<dyn Kernel>> {
+        unreachable!("no image is kept")
     }
 
     fn build(&'static self, name: &str, text: &str) -> Result<Box<dyn Kernel>> {
@@ -70,6 +93,10 @@ impl FftLibrary for DryRun {
 }
 
 impl Kernel for DryRun {
+    fn image(&self) -> Option<Vec<u8>> {
+        None
+    }
+
     fn launch(&self, _: usize, _: usize, arguments: &Arguments) -> Result<()> {
         assert!(arguments.iter().map(<[u8]>::len).sum::<usize>() <= ARGUMENT_BYTES);
         Ok(())
@@ -307,9 +334,15 @@ fn fourier_transforms_compile() -> Result<()> {
                 device.fft(Fft { kind, dtype, lengths, batches: 3 }, 0.5, input.into(), output.into())?;
             }
         }
-        device.find_regions(input, Shape::new(&[3, 3])?, true, output)?;
         [2, 99].into_iter().try_for_each(|order| {
             device.feed_back(Feedback { dtype: C32, len: 9, count: 1, order, taps: input }, output)
         })
+    })
+}
+
+#[test]
+fn connected_components_compile() -> Result<()> {
+    compile(|device| {
+        device.find_regions(&Buffer::new(device, 9)?, Shape::new(&[3, 3])?, true, &Buffer::new(device, 36)?)
     })
 }

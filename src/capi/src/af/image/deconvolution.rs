@@ -19,7 +19,7 @@ meanings! {
     AF_INVERSE_DECONV_DEFAULT => Penalty::Wiener, AF_INVERSE_DECONV_TIKHONOV => Penalty::Tikhonov,
 }
 
-/// Undoes the blur `ker` step by step, in f32. `relax_factor` is for Landweber's method, whose result is not normalized.
+/// Undoes the blur `ker` step by step, in f32. Landweber's method takes `relax_factor`, and does not normalize.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_iterative_deconv(
     out: Out<af_array>,
@@ -34,7 +34,9 @@ pub extern "C" fn af_iterative_deconv(
     })
 }
 
-/// Undoes the blur `psf` in f32, without normalizing. `gamma` is Tikhonov's penalty, or by default Wiener's noise power.
+/// Undoes the blur `psf` in f32, without normalizing.
+///
+/// `gamma` is Tikhonov's penalty or, by default, the noise power of Wiener's filter.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_inverse_deconv(
     out: Out<af_array>,

@@ -27,7 +27,7 @@ pub extern "C" fn af_sobel_operator(dx: Out<af_array>, dy: Out<af_array>, img: a
 
 /// Canny's edges, as b8. `sobel_window` must be 3, and `is_fast` adds the two derivatives' magnitudes.
 ///
-/// Manual thresholds are ratios of the strongest edge. Otsu's method finds the high one, and the low is a ratio of that.
+/// Manual thresholds are ratios of the strongest edge. With Otsu's, the low one is a ratio of the high.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_canny(
     out: Out<af_array>,

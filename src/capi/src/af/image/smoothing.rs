@@ -13,7 +13,8 @@ use crate::registry;
 
 meanings! {
     af_flux_function as Flux, else Argument;
-    AF_FLUX_DEFAULT => Flux::Exponential, AF_FLUX_EXPONENTIAL => Flux::Exponential, AF_FLUX_QUADRATIC => Flux::Quadratic,
+    AF_FLUX_DEFAULT => Flux::Exponential, AF_FLUX_EXPONENTIAL => Flux::Exponential,
+    AF_FLUX_QUADRATIC => Flux::Quadratic,
 }
 
 meanings! {
