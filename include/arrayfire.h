@@ -12,6 +12,7 @@
 #include <af/data.h>
 #include <af/defines.h>
 #include <af/device.h>
+#include <af/event.h>
 #include <af/exception.h>
 #include <af/features.h>
 #include <af/gfor.h>
@@ -20,6 +21,7 @@
 #include <af/image.h>
 #include <af/index.h>
 #include <af/lapack.h>
+#include <af/memory.h>
 #include <af/ml.h>
 #include <af/random.h>
 #include <af/seq.h>

@@ -5,6 +5,9 @@ The tests need only the built libraries: those in build/lib, or in the folder th
 
 import ctypes as C
 import os
+import subprocess
+import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -13,7 +16,8 @@ from afcall import BACKENDS, Library
 
 ROOT = Path(__file__).resolve().parent.parent
 os.environ.setdefault("POCL_CACHE_DIR", str(ROOT / "build/pocl-cache"))
-os.environ.setdefault("AF_JIT_KERNEL_CACHE_DIRECTORY", str(ROOT / "build/kernel-cache"))
+# PoCL compiles a kernel twice to give its binary, and has a cache of its own.
+os.environ.setdefault("AF_JIT_KERNEL_CACHE_DIRECTORY", os.devnull)
 
 
 @pytest.fixture(scope="session")
@@ -44,3 +48,22 @@ def backend(request, unified):
 def af(unified, backend):
     """libaf, with each backend active in turn."""
     return unified
+
+
+@pytest.fixture
+def script(backend, library_dir):
+    """Runs Python in a fresh process, with `af` on the backend, and gives what it printed."""
+
+    def run(text, **environment):
+        library = f"Library({str(library_dir / 'libaf.so.3')!r}, {backend!r})"
+        prelude = f"from arrays import *; from afcall import *; af = {library}\n"
+        environment |= {
+            "PYTHONPATH": f"{ROOT / 'tools'}{os.pathsep}{ROOT / 'tests'}",
+            "AF_PATH": str(library_dir.parent),
+        }
+        command = [sys.executable, "-c", prelude + textwrap.dedent(text)]
+        done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run

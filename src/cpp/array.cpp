@@ -11,6 +11,8 @@
 
 #include "scalar.hpp"
 
+struct _cl_mem;
+
 namespace af {
 
 namespace {
@@ -137,6 +139,10 @@ template <class E> void array::write(const E *ptr, size_t bytes, source src) {
     template AFAPI void array::write(const E *, size_t, source);
 EACH_ELEMENT(EXPORT, )
 template AFAPI void *array::device() const;
+
+/// A `cl_mem` is itself the device pointer, so this gives a new cell that holds it.
+template <> AFAPI _cl_mem **array::device() const { return new _cl_mem *(static_cast<_cl_mem *>(device<void>())); }
+
 template AFAPI void array::write(const void *, size_t, source);
 
 void array::eval() const { call(af_eval, arr); }

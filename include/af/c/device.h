@@ -7,6 +7,46 @@ extern "C" {
 #endif // __cplusplus
 
 /**
+ * Device memory, a `cl_mem` on OpenCL, that stays locked until it is freed or unlocked. 0 bytes give NULL.
+ */
+AFAPI af_err af_alloc_device_v2(void **ptr, dim_t bytes);
+
+/**
+ * Gives back memory from `af_alloc_device_v2`.
+ */
+AFAPI af_err af_free_device_v2(void *ptr);
+
+/**
+ * As `af_alloc_device_v2`, but on OpenCL it gives a pointer to a `cl::Buffer`.
+ */
+AFAPI AF_DEPRECATED("use af_alloc_device_v2") af_err af_alloc_device(void **ptr, dim_t bytes);
+
+/**
+ * Gives back memory from `af_alloc_device`.
+ */
+AFAPI AF_DEPRECATED("use af_free_device_v2") af_err af_free_device(void *ptr);
+
+/**
+ * Host memory that the active device copies to and from quickly.
+ */
+AFAPI af_err af_alloc_pinned(void **ptr, dim_t bytes);
+
+/**
+ * Gives back memory from `af_alloc_pinned`.
+ */
+AFAPI af_err af_free_pinned(void *ptr);
+
+/**
+ * Chooses the folder. Unless `override_env`, `AF_JIT_KERNEL_CACHE_DIRECTORY` comes first.
+ */
+AFAPI af_err af_set_kernel_cache_directory(const char *path, int override_env);
+
+/**
+ * With a NULL `path`, gives the name's length. Otherwise copies the name, with no NUL, to `*length` bytes at `path`.
+ */
+AFAPI af_err af_get_kernel_cache_directory(size_t *length, char *path);
+
+/**
  * Starts this thread's device, which the first array would otherwise do.
  */
 AFAPI af_err af_init(void);
@@ -75,6 +115,21 @@ AFAPI af_err af_device_mem_info(size_t *alloc_bytes, size_t *alloc_buffers, size
  * Frees the memory that is kept for reuse on the active device.
  */
 AFAPI af_err af_device_gc(void);
+
+/**
+ * Prints `msg`, which may be NULL, and a device's use of memory; -1 is the active device.
+ */
+AFAPI af_err af_print_mem_info(const char *msg, int device_id);
+
+/**
+ * Rounds the backend's allocations up to multiples of so many bytes. It starts at 1024.
+ */
+AFAPI af_err af_set_mem_step_size(size_t step_bytes);
+
+/**
+ * What allocations are rounded up to multiples of.
+ */
+AFAPI af_err af_get_mem_step_size(size_t *step_bytes);
 
 /**
  * An array over device memory, with no copy. Unless it is then locked, the memory is freed with the last handle.

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use ferrofire_core::{Array, Error, ErrorKind, Result, device, ensure, error};
 
 use crate::af::defines::{af_array, af_err};
+use crate::af::exception;
 use crate::arg::{self, Out};
 use crate::handle::ARRAYS;
 use crate::registry;
@@ -128,5 +129,6 @@ fn code(kind: ErrorKind) -> af_err {
         ErrorKind::NoBackend => AF_ERR_LOAD_LIB,
         ErrorKind::WrongBackend => AF_ERR_ARR_BKND_MISMATCH,
         ErrorKind::Internal => AF_ERR_INTERNAL,
+        ErrorKind::Callback(code) => exception::known(code).unwrap_or(AF_ERR_UNKNOWN),
     }
 }

@@ -10,6 +10,7 @@ mod call;
 mod engines;
 mod handle;
 mod host;
+mod managers;
 mod matrix;
 mod registry;
 mod windows;

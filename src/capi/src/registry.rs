@@ -5,7 +5,7 @@ use std::ffi::c_uint;
 use std::sync::OnceLock;
 
 use ferrofire_core::device::Backend;
-use ferrofire_core::{DeviceRef, Result, error};
+use ferrofire_core::{DeviceRef, Lock, Result, device, ensure, error};
 use ferrofire_ops::linalg::Solver;
 
 pub const BACKENDS: [Backend; 3] = [Backend::Cuda, Backend::OpenCl, Backend::Cpu];
@@ -18,9 +18,12 @@ unsafe extern "C" {
 // None of these has a destructor, so they still work while the thread exits.
 thread_local! {
     static BACKEND: Cell<Option<Backend>> = const { Cell::new(None) };
-    static DEVICE_NUMBERS: [Cell<Option<usize>>; 3] = const { [const { Cell::new(None) }; 3] };
+    static CHOSEN: [Cell<Option<DeviceRef>>; 3] = const { [const { Cell::new(None) }; 3] };
     static ACTIVATED: Cell<Option<DeviceRef>> = const { Cell::new(None) };
 }
+
+/// The OpenCL devices, once a client has added one. Each edit leaks the list before it, which others may be reading.
+static EDITED: Lock<Option<&[DeviceRef]>> = Lock::new(None);
 
 /// The backends that this library was built to offer, as a mask.
 pub fn offered() -> usize {
@@ -31,13 +34,18 @@ pub fn is_unified() -> bool {
     !offered().is_power_of_two()
 }
 
-fn position(backend: Backend) -> usize {
+pub fn position(backend: Backend) -> usize {
     (backend as usize).ilog2() as usize
 }
 
 /// At least one device, or why there is none. No device is started.
 pub fn devices(backend: Backend) -> Result<&'static [DeviceRef]> {
     static FOUND: [OnceLock<Result<Vec<DeviceRef>>>; 3] = [const { OnceLock::new() }; 3];
+    if backend == Backend::OpenCl
+        && let Some(edited) = *EDITED.lock()
+    {
+        return Ok(edited);
+    }
     let found = FOUND[position(backend)].get_or_init(|| match backend {
         _ if offered() & backend as usize == 0 => Err(error!(Argument, "this library has no {backend} backend")),
         Backend::Cpu => Ok(vec![ferrofire_cpu::device()]),
@@ -45,6 +53,32 @@ pub fn devices(backend: Backend) -> Result<&'static [DeviceRef]> {
         Backend::OpenCl => ferrofire_opencl::devices(),
     });
     found.as_deref().map_err(Clone::clone)
+}
+
+/// Adds or removes OpenCL devices. Later ones move down.
+pub fn edit_opencl_devices(edit: impl FnOnce(&mut Vec<DeviceRef>)) -> Result<()> {
+    let built_in = devices(Backend::OpenCl)?;
+    let mut edited = EDITED.lock();
+    let mut list = edited.unwrap_or(built_in).to_vec();
+    edit(&mut list);
+    *edited = Some(list.leak());
+    Ok(())
+}
+
+/// A device's number within its backend, unless it has been removed.
+pub fn number_of(wanted: DeviceRef) -> Option<usize> {
+    devices(wanted.info().backend).ok()?.iter().position(|&other| device::same(wanted, other))
+}
+
+/// Refuses a function of another backend than the thread's.
+pub fn require(wanted: Backend) -> Result<()> {
+    ensure!(
+        backend() == wanted,
+        NotSupported,
+        "this function is for {wanted}, but the active backend is {}",
+        backend()
+    );
+    Ok(())
 }
 
 pub fn default_backend() -> Backend {
@@ -74,7 +108,7 @@ pub fn set_backend(backend: Backend) -> Result<()> {
 /// The number of the thread's device within its backend.
 pub fn device_number() -> usize {
     let backend = backend();
-    DEVICE_NUMBERS.with(|numbers| numbers[position(backend)].get()).unwrap_or_else(|| {
+    CHOSEN.with(|chosen| chosen[position(backend)].get()).and_then(number_of).unwrap_or_else(|| {
         let variable = format!("AF_{backend}_DEFAULT_DEVICE").to_ascii_uppercase();
         let wanted = std::env::var(variable).ok().and_then(|text| text.trim().parse().ok());
         wanted.filter(|&number| devices(backend).is_ok_and(|devices| number < devices.len())).unwrap_or(0)
@@ -91,9 +125,21 @@ pub fn numbered(number: i32) -> Result<DeviceRef> {
 pub fn set_device(number: i32) -> Result<DeviceRef> {
     let device = numbered(number)?;
     device.activate()?;
-    DEVICE_NUMBERS.with(|numbers| numbers[position(backend())].set(Some(number as usize)));
+    CHOSEN.with(|chosen| chosen[position(backend())].set(Some(device)));
     ACTIVATED.set(Some(device));
     Ok(device)
+}
+
+/// Runs a client's code as if the thread had chosen `device`.
+pub fn on<T>(device: DeviceRef, action: impl FnOnce() -> T) -> T {
+    let backend = device.info().backend;
+    let choose = |new| CHOSEN.with(|chosen| chosen[position(backend)].replace(new));
+    let before = (BACKEND.replace(Some(backend)), ACTIVATED.replace(Some(device)), choose(Some(device)));
+    let outcome = action();
+    BACKEND.set(before.0);
+    ACTIVATED.set(before.1);
+    choose(before.2);
+    outcome
 }
 
 /// The thread's device, ready for work.

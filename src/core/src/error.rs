@@ -23,6 +23,8 @@ pub enum ErrorKind {
     NoBackend,
     WrongBackend,
     Internal,
+    /// The code that a client's callback returned.
+    Callback(i32),
 }
 
 /// A kind and a message. Boxed, so that a `Result` stays in registers.

@@ -22,6 +22,6 @@ pub use error::{Error, ErrorKind, Result};
 pub use graph::{Access, Axis, BinaryOp, Edge, EdgeRule, Op, Program, Step, Transposition, UnaryOp, Value};
 pub use layout::{Layout, Strides};
 pub use lock::Lock;
-pub use memory::{Address, Buffer, Pool, Usage, View};
+pub use memory::{Address, Buffer, Holder, Manager, Pool, Seat, Usage, View};
 pub use scalar::Scalar;
 pub use shape::{MAX_RANK, Shape};

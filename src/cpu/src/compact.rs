@@ -1,6 +1,6 @@
 //! Numbers the elements that are set: one pass packs them into bits and counts them, and another unpacks the bits.
 
-use ferrofire_core::{Buffer, Program, Result};
+use ferrofire_core::{Buffer, DType, Program, Result};
 
 use crate::element::Elements;
 use crate::eval::Plan;
@@ -26,7 +26,7 @@ pub fn compact(program: &Program) -> Result<(Buffer, usize)> {
     });
     (0..tiles).for_each(|tile| starts[tile + 1] += starts[tile]);
 
-    let output = Buffer::new(device, starts[tiles] * size_of::<u32>())?;
+    let output = Buffer::for_elements(device, starts[tiles], DType::U32)?;
     let numbers = Elements::<u32>::of(&output);
     parallel::for_each(tiles, |tile| {
         // SAFETY: the bits are no longer written, and each tile has its own stretch of the output.

@@ -56,6 +56,7 @@ fn list() -> Result<Vec<DeviceRef>> {
 }
 
 struct Card {
+    ordinal: c_int,
     handle: CUdevice,
     name: String,
     memory: usize,
@@ -82,7 +83,7 @@ impl Card {
         let speed = cores
             * attribute(handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?
             * attribute(handle, CU_DEVICE_ATTRIBUTE_CLOCK_RATE)?;
-        Ok(Self { handle, name, memory, compute, speed })
+        Ok(Self { ordinal, handle, name, memory, compute, speed })
     }
 
     fn architecture(&self) -> c_int {
@@ -111,7 +112,7 @@ impl Card {
             multiprocessors: attribute(self.handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
             forward_progress: true,
         };
-        Ok(Gpu::leak(info, capabilities, Box::new(Cuda::new(self.handle, compiler))))
+        Ok(Gpu::leak(info, capabilities, Box::new(Cuda::new(self.ordinal, self.handle, compiler))))
     }
 }
 

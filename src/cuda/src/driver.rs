@@ -1,11 +1,12 @@
 //! One device's context, stream, memory and kernels.
 
-use std::ffi::{c_uint, c_void};
+use std::any::Any;
+use std::ffi::{c_int, c_uint, c_void};
 use std::ptr::null_mut;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use cudarc::driver::sys::{self, CUcontext, CUdevice, CUdeviceptr, CUfunction, CUstream};
-use ferrofire_core::device::Factorizations;
+use cudarc::driver::sys::{self, CUcontext, CUdevice, CUdeviceptr, CUevent, CUfunction, CUstream};
+use ferrofire_core::device::{Event, Factorizations};
 use ferrofire_core::{Address, DeviceRef, Error, Lock, Result};
 use ferrofire_gpu::{Arguments, Blas, Driver, FftLibrary, Kernel, Layers};
 use smallvec::SmallVec;
@@ -24,6 +25,8 @@ unsafe impl<T> Send for Handle<T> {}
 unsafe impl<T> Sync for Handle<T> {}
 
 pub struct Cuda {
+    /// CUDA's own number for it.
+    pub ordinal: c_int,
     device: CUdevice,
     compiler: Compiler,
     started: OnceLock<Handle<(CUcontext, CUstream)>>,
@@ -35,9 +38,9 @@ pub struct Cuda {
 }
 
 impl Cuda {
-    pub fn new(device: CUdevice, compiler: Compiler) -> Self {
+    pub fn new(ordinal: c_int, device: CUdevice, compiler: Compiler) -> Self {
         let (started, starting, cublas, cufft, cudnn, cusolver) = Default::default();
-        Self { device, compiler, started, starting, cublas, cufft, cudnn, cusolver }
+        Self { ordinal, device, compiler, started, starting, cublas, cufft, cudnn, cusolver }
     }
 
     /// The major version of the toolkit that NVRTC came from, and so of the other libraries.
@@ -45,7 +48,16 @@ impl Cuda {
         self.compiler.nvrtc.version[0]
     }
 
-    pub fn cublas(&'static self) -> Option<&'static Cublas> {
+    pub fn stream(&self) -> Result<CUstream> {
+        Ok(self.start()?.1)
+    }
+
+    /// Takes a `cublasMath_t`. Our own products, which serve where cuBLAS is absent, have only full precision.
+    pub fn set_math_mode(&'static self, mode: c_int) -> Result<()> {
+        self.cublas().map_or(Ok(()), |cublas| cublas.set_math_mode(mode))
+    }
+
+    pub(crate) fn cublas(&'static self) -> Option<&'static Cublas> {
         self.cublas.get_or_init(|| Cublas::open(self)).as_ref()
     }
 
@@ -116,6 +128,18 @@ impl Driver for Cuda {
         });
     }
 
+    fn allocate_pinned(&self, bytes: usize) -> Result<Address> {
+        let mut memory = null_mut();
+        // SAFETY: the driver writes one pointer.
+        self.with_stream(|_| unsafe { call!(cuMemHostAlloc(&mut memory, bytes, sys::CU_MEMHOSTALLOC_PORTABLE)) })?;
+        Ok(Address(memory.expose_provenance()))
+    }
+
+    fn free_pinned(&self, address: Address) {
+        // SAFETY: `allocate_pinned` gave the address, and the driver waits for the copies that use it.
+        let _ = self.with_stream(|_| unsafe { call!(cuMemFreeHost(address.0 as *mut c_void)) });
+    }
+
     fn upload(&self, target: Address, offset: usize, source: &[u8]) -> Result<()> {
         // SAFETY: the range lies in its buffer. The driver stages ordinary memory before it returns; memory that it
         // knows (pinned or managed) it reads later, so then we wait.
@@ -148,15 +172,38 @@ impl Driver for Cuda {
         self.with_stream(|stream| unsafe { call!(cuStreamSynchronize(stream)) })
     }
 
+    fn mark(&self) -> Result<Arc<dyn Event>> {
+        let mut event = null_mut();
+        // SAFETY: the driver writes one handle, in the stream's context.
+        self.with_stream(|stream| unsafe {
+            call!(cuEventCreate(&mut event, sys::CUevent_flags::CU_EVENT_DISABLE_TIMING as c_uint))?;
+            let mark: Arc<dyn Event> = Arc::new(Mark(Handle(event)));
+            call!(cuEventRecord(event, stream)).map(|()| mark)
+        })
+    }
+
+    fn wait_for(&self, event: &dyn Event) -> Result<()> {
+        let Some(Mark(own)) = (event as &dyn Any).downcast_ref() else { return event.block() };
+        // SAFETY: the event is live, and may be of another context.
+        self.with_stream(|stream| unsafe { call!(cuStreamWaitEvent(stream, own.0, 0)) })
+    }
+
+    fn compiler(&self) -> Option<String> {
+        Some(self.compiler.description())
+    }
+
     fn build(&'static self, name: &str, text: &str) -> Result<Box<dyn Kernel>> {
-        let (image, name) = (self.compiler.compile(name, text)?, c_string(name)?);
-        let (mut module, mut function) = (null_mut(), null_mut());
+        self.load(name, self.compiler.compile(name, text)?)
+    }
+
+    fn load(&'static self, name: &str, image: Vec<u8>) -> Result<Box<dyn Kernel>> {
+        let (mut module, mut function, name) = (null_mut(), null_mut(), c_string(name)?);
         // SAFETY: the image is whole, as NVRTC made it.
         self.with_stream(|_| unsafe {
             call!(cuModuleLoadData(&mut module, image.as_ptr().cast()))?;
             call!(cuModuleGetFunction(&mut function, module, name.as_ptr()))
         })?;
-        Ok(Box::new(Function { cuda: self, function: Handle(function) }))
+        Ok(Box::new(Function { cuda: self, function: Handle(function), image }))
     }
 
     fn blas(&'static self) -> Option<&'static dyn Blas> {
@@ -176,12 +223,33 @@ impl Driver for Cuda {
     }
 }
 
+struct Mark(Handle<CUevent>);
+
+impl Event for Mark {
+    fn block(&self) -> Result<()> {
+        // SAFETY: the event is live.
+        unsafe { call!(cuEventSynchronize(self.0.0)) }
+    }
+}
+
+impl Drop for Mark {
+    fn drop(&mut self) {
+        // SAFETY: the driver keeps the event for as long as a stream waits for it.
+        let _ = unsafe { call!(cuEventDestroy_v2(self.0.0)) };
+    }
+}
+
 struct Function {
     cuda: &'static Cuda,
     function: Handle<CUfunction>,
+    image: Vec<u8>,
 }
 
 impl Kernel for Function {
+    fn image(&self) -> Option<Vec<u8>> {
+        Some(self.image.clone())
+    }
+
     fn launch(&self, groups: usize, group_size: usize, arguments: &Arguments) -> Result<()> {
         let mut values: SmallVec<[*mut c_void; 32]> =
             arguments.iter().map(|value| value.as_ptr().cast_mut().cast()).collect();

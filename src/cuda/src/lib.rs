@@ -9,4 +9,6 @@ mod status;
 #[cfg(test)]
 mod tests;
 
+pub use cudarc::driver::sys::CUstream as Stream;
 pub use discovery::devices;
+pub use driver::Cuda;

@@ -14,6 +14,8 @@ use crate::library::{Library, folder_of};
 /// Newest first.
 const MAJOR_VERSIONS: [c_int; 2] = [13, 12];
 
+const OPTIONS: [&CStr; 3] = [c"--fmad=false", c"--std=c++17", c"-w"];
+
 type Program = *mut c_void;
 type Strings = *const *const c_char;
 
@@ -58,12 +60,16 @@ impl Compiler {
         })
     }
 
+    pub fn description(&self) -> String {
+        format!("NVRTC {:?} {} {} {OPTIONS:?}", self.nvrtc.version, self.architecture, self.native)
+    }
+
     /// An image for `cuModuleLoadData`.
     pub fn compile(&self, name: &str, text: &str) -> Result<Vec<u8>> {
         let Self { nvrtc, architecture, native } = *self;
         let (kind, product) = if native { ("sm", &nvrtc.cubin) } else { ("compute", &nvrtc.ptx) };
         let target = c_string(&format!("--gpu-architecture={kind}_{architecture}"))?;
-        let options = [target.as_ptr(), c"--fmad=false".as_ptr(), c"--std=c++17".as_ptr(), c"-w".as_ptr()];
+        let options: Vec<_> = OPTIONS.into_iter().chain([&*target]).map(CStr::as_ptr).collect();
         let (text, mut program) = (c_string(text)?, null_mut());
         // SAFETY: the strings outlive the calls, and the program is used only between its creation and destruction.
         unsafe {

@@ -1,7 +1,10 @@
 //! A GPU and its memory.
 
-use ferrofire_core::device::{DeviceInfo, Factorizations, Memory};
-use ferrofire_core::{Address, Buffer, Device, Pool, Result};
+use std::any::Any;
+use std::sync::Arc;
+
+use ferrofire_core::device::{DeviceInfo, Event, Factorizations, Memory};
+use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Result};
 
 use crate::fourier::LinePlans;
 use crate::kernel::Cache;
@@ -23,6 +26,18 @@ impl Gpu {
     pub fn leak(info: DeviceInfo, capabilities: Capabilities, driver: Box<dyn Driver>) -> &'static Self {
         let (pool, kernels, fft_plans) = Default::default();
         Box::leak(Box::new(Self { info, pool, capabilities, driver, kernels, fft_plans }))
+    }
+
+    /// The driver behind `device`, if it is a `D`.
+    pub fn driver_of<D: Driver>(device: DeviceRef) -> Option<&'static D> {
+        let gpu: &Self = (device as &dyn Any).downcast_ref()?;
+        (&*gpu.driver as &dyn Any).downcast_ref()
+    }
+
+    /// Frees the memory that `device` holds for later, and keeps none from now on.
+    pub fn retire(device: DeviceRef) {
+        device.pool().close(device);
+        (device as &dyn Any).downcast_ref::<Self>().inspect(|gpu| gpu.fft_plans.clear());
     }
 
     /// The threads in each group that it launches: a power of two.
@@ -65,6 +80,26 @@ impl Memory for Gpu {
         self.driver.free(address);
     }
 
+    fn counts_references(&self) -> bool {
+        self.capabilities.dialect == Dialect::OpenCl
+    }
+
+    fn retain(&self, address: Address) -> Result<()> {
+        self.driver.retain(address)
+    }
+
+    fn check_foreign(&self, address: Address, bytes: usize) -> Result<()> {
+        self.driver.check_foreign(address, bytes)
+    }
+
+    fn allocate_pinned(&self, bytes: usize) -> Result<Address> {
+        self.driver.allocate_pinned(bytes)
+    }
+
+    fn free_pinned(&self, address: Address) {
+        self.driver.free_pinned(address);
+    }
+
     fn upload(&self, target: &Buffer, offset: usize, source: &[u8]) -> Result<()> {
         self.driver.upload(target.address(), offset, source)
     }
@@ -79,6 +114,14 @@ impl Memory for Gpu {
 
     fn synchronize(&self) -> Result<()> {
         self.driver.synchronize()
+    }
+
+    fn mark(&self) -> Result<Option<Arc<dyn Event>>> {
+        self.driver.mark().map(Some)
+    }
+
+    fn wait_for(&self, event: &dyn Event) -> Result<()> {
+        self.driver.wait_for(event)
     }
 
     fn compilations(&self) -> usize {

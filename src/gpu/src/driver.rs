@@ -1,6 +1,9 @@
 //! What CUDA and OpenCL each provide.
 
-use ferrofire_core::device::{Factorizations, Fft, Gemm, Layer, Pass, Place};
+use std::any::Any;
+use std::sync::Arc;
+
+use ferrofire_core::device::{Event, Factorizations, Fft, Gemm, Layer, Pass, Place};
 use ferrofire_core::{Address, Buffer, DeviceRef, Result};
 
 use crate::Arguments;
@@ -31,12 +34,24 @@ pub struct Capabilities {
 /// One device's memory, compiler and in-order queue. Any thread may call any method.
 ///
 /// The methods on memory are those of [`ferrofire_core::device::Memory`].
-pub trait Driver: Send + Sync {
+pub trait Driver: Any + Send + Sync {
     fn activate(&self) -> Result<()>;
 
     fn allocate(&self, bytes: usize) -> Result<Address>;
 
     fn free(&self, address: Address);
+
+    fn retain(&self, _address: Address) -> Result<()> {
+        Ok(())
+    }
+
+    fn check_foreign(&self, _address: Address, _bytes: usize) -> Result<()> {
+        Ok(())
+    }
+
+    fn allocate_pinned(&self, bytes: usize) -> Result<Address>;
+
+    fn free_pinned(&self, address: Address);
 
     fn upload(&self, target: Address, offset: usize, source: &[u8]) -> Result<()>;
 
@@ -45,6 +60,16 @@ pub trait Driver: Send + Sync {
     fn copy(&self, target: Address, to: usize, source: Address, from: usize, bytes: usize) -> Result<()>;
 
     fn synchronize(&self) -> Result<()>;
+
+    fn mark(&self) -> Result<Arc<dyn Event>>;
+
+    fn wait_for(&self, event: &dyn Event) -> Result<()>;
+
+    /// All that a kernel's image depends on, besides its text. With `None`, no image is kept.
+    fn compiler(&self) -> Option<String>;
+
+    /// A kernel from its [`Kernel::image`].
+    fn load(&'static self, name: &str, image: Vec<u8>) -> Result<Box<dyn Kernel>>;
 
     /// Compiles the kernel called `name` in `text`, without contracting operations. A failure carries the log.
     fn build(&'static self, name: &str, text: &str) -> Result<Box<dyn Kernel>>;
@@ -89,4 +114,7 @@ pub trait FftLibrary: Sync {
 pub trait Kernel: Send + Sync {
     /// Queues a line of at most `i32::MAX` groups. The arguments match the kernel's parameters.
     fn launch(&self, groups: usize, group_size: usize, arguments: &Arguments) -> Result<()>;
+
+    /// The compiled code, for another process to load.
+    fn image(&self) -> Option<Vec<u8>>;
 }

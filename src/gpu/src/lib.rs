@@ -19,4 +19,4 @@ mod windows;
 
 pub use device::Gpu;
 pub use driver::{Blas, Capabilities, Dialect, Driver, FftLibrary, Kernel, Layers};
-pub use kernel::Arguments;
+pub use kernel::{Arguments, cache_folder, set_cache_folder};

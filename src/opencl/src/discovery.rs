@@ -9,9 +9,10 @@ use ferrofire_gpu::{Capabilities, Dialect, Gpu};
 use opencl3::device::{CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, Device};
 use opencl3::error_codes::{ClError, DLOPEN_RUNTIME_LOAD_FAILED};
 use opencl3::platform::get_platforms;
-use opencl3::types::cl_device_type;
+use opencl3::types::{cl_command_queue, cl_context, cl_device_id, cl_device_type};
 
-use crate::driver::{OpenCl, Platform};
+use crate::driver::{OpenCl, State};
+use crate::session::{Platform, Session};
 use crate::status::Status;
 
 const FILTER: &str = "AF_OPENCL_DEVICE_TYPE";
@@ -53,10 +54,20 @@ fn list() -> Result<Vec<DeviceRef>> {
         let rank = TYPES.iter().take_while(|(_, known)| kind & known == 0).count();
         (kind & preferred == 0, rank, *vendor, Reverse((*version, info.memory)))
     });
-    let leak = |(Candidate { device, info, capabilities, .. }, platform)| -> DeviceRef {
-        Gpu::leak(info, capabilities, Box::new(OpenCl::new(platform, device)))
-    };
-    Ok(found.into_iter().map(leak).collect())
+    Ok(found.into_iter().map(|(candidate, platform)| candidate.leak(State::Unstarted(platform))).collect())
+}
+
+/// A device in a client's context, on its queue or, if that is null, on a new one.
+///
+/// # Safety
+/// The handles are live.
+pub unsafe fn borrow(id: cl_device_id, context: cl_context, queue: cl_command_queue) -> Result<DeviceRef> {
+    let device = Device::new(id);
+    let platform = opencl3::platform::Platform::new(device.platform().of("clGetDeviceInfo")?);
+    let candidate = Candidate::new(device, &platform.name().of("clGetPlatformInfo")?).of("clGetDeviceInfo")?;
+    let candidate = candidate.ok_or_else(|| error!(Argument, "dev is {id:p}, which cannot compile OpenCL C 1.2"))?;
+    // SAFETY: the caller's promise.
+    Ok(candidate.leak(State::Running(Arc::new(unsafe { Session::borrow(device, context, queue)? }))))
 }
 
 /// Every type, unless the variable names one.
@@ -76,6 +87,11 @@ struct Candidate {
 }
 
 impl Candidate {
+    fn leak(self, state: State) -> DeviceRef {
+        let driver = OpenCl::new(self.device, self.info.has_f64, state);
+        Gpu::leak(self.info, self.capabilities, Box::new(driver))
+    }
+
     /// `None` if it cannot run our kernels.
     fn new(device: Device, platform: &str) -> opencl3::Result<Option<Self>> {
         let version = parse_version(&device.version()?).unwrap_or_default();
@@ -94,7 +110,8 @@ impl Candidate {
             preamble: None,
             memory,
             is_accelerator: kind & CL_DEVICE_TYPE_CPU == 0,
-            has_f64: device.extensions()?.split(' ').any(|extension| extension == "cl_khr_fp64"),
+            has_f64: device.extensions()?.split(' ').any(|extension| extension == "cl_khr_fp64")
+                && std::env::var_os("AF_OPENCL_F64").is_none_or(|value| value != "0"),
         };
         let capabilities = Capabilities {
             dialect: Dialect::OpenCl,

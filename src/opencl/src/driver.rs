@@ -1,86 +1,146 @@
 //! One device's queue, memory and kernels.
 
+use std::any::Any;
+use std::collections::HashMap;
 use std::ptr::{null, null_mut};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use ferrofire_core::{Address, Error, Lock, Result, error};
+use ferrofire_core::device::Event;
+use ferrofire_core::{Address, Error, Lock, Result, ensure, error};
 use ferrofire_gpu::{Arguments, Driver, Kernel};
 use opencl3::command_queue::{
-    CommandQueue, enqueue_copy_buffer, enqueue_nd_range_kernel, enqueue_read_buffer, enqueue_write_buffer,
+    enqueue_copy_buffer, enqueue_map_buffer, enqueue_nd_range_kernel, enqueue_read_buffer, enqueue_unmap_mem_object,
+    enqueue_write_buffer, retain_command_queue,
 };
-use opencl3::context::Context;
+use opencl3::context::context::retain_context;
 use opencl3::device::{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, Device};
-use opencl3::event::release_event;
 use opencl3::kernel::set_kernel_arg;
-use opencl3::memory::{CL_MEM_READ_WRITE, create_buffer, release_mem_object};
+use opencl3::memory::{
+    CL_MAP_READ, CL_MAP_WRITE, CL_MEM_ALLOC_HOST_PTR, CL_MEM_CONTEXT, CL_MEM_READ_WRITE, CL_MEM_SIZE, create_buffer,
+    get_mem_object_info, release_mem_object, retain_mem_object,
+};
 use opencl3::program::Program;
-use opencl3::types::{CL_BLOCKING, cl_command_queue, cl_device_id, cl_event, cl_mem};
+use opencl3::types::{CL_BLOCKING, cl_command_queue, cl_context, cl_device_id, cl_event, cl_mem, cl_mem_flags};
 
+use crate::session::{Platform, Session};
 use crate::status::Status;
 
-/// A value that is made on first use, by one thread; a failure leaves it to be tried again.
-struct OnDemand<T> {
-    value: OnceLock<T>,
-    making: Lock<()>,
+pub(crate) enum State {
+    Unstarted(Arc<Platform>),
+    Running(Arc<Session>),
+    /// The client has taken its context back.
+    Closed,
 }
 
-impl<T> OnDemand<T> {
-    const fn new() -> Self {
-        Self { value: OnceLock::new(), making: Lock::new(()) }
-    }
-
-    fn get(&self, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-        let _alone = self.value.get().is_none().then(|| self.making.lock());
-        match self.value.get() {
-            Some(value) => Ok(value),
-            None => make().map(|value| self.value.get_or_init(|| value)),
-        }
-    }
-}
-
-/// The devices of one platform, and the context that they share.
-pub struct Platform {
-    devices: Vec<Device>,
-    context: OnDemand<Context>,
-}
-
-impl Platform {
-    pub fn new(devices: Vec<Device>) -> Self {
-        Self { devices, context: OnDemand::new() }
-    }
-
-    fn context(&self) -> Result<&Context> {
-        self.context.get(|| {
-            let ids: Vec<cl_device_id> = self.devices.iter().map(Device::id).collect();
-            Context::from_devices(&ids, &[], None, null_mut()).of("clCreateContext")
-        })
-    }
-}
+/// A kernel keeps its arguments, so it is locked from setting them until it is queued.
+type Compiled = Arc<Lock<Option<(opencl3::kernel::Kernel, Program)>>>;
 
 pub struct OpenCl {
-    platform: Arc<Platform>,
     device: Device,
-    queue: OnDemand<CommandQueue>,
+    has_f64: bool,
+    is_lent: bool,
+    state: Lock<State>,
+    /// Each holds a reference to the context.
+    kernels: Lock<Vec<Compiled>>,
+    /// The buffer behind each mapping.
+    pinned: Lock<HashMap<Address, Address>>,
 }
 
 impl OpenCl {
-    pub fn new(platform: Arc<Platform>, device: Device) -> Self {
-        Self { platform, device, queue: OnDemand::new() }
+    pub(crate) fn new(device: Device, has_f64: bool, state: State) -> Self {
+        let (is_lent, (kernels, pinned)) = (matches!(state, State::Running(_)), Default::default());
+        Self { device, has_f64, is_lent, state: Lock::new(state), kernels, pinned }
     }
 
-    fn queue(&self) -> Result<&CommandQueue> {
-        self.queue.get(|| {
-            // SAFETY: the device is one of the context's.
-            unsafe { CommandQueue::create(self.platform.context()?, self.device.id(), 0) }.of("clCreateCommandQueue")
-        })
+    pub fn device_id(&self) -> cl_device_id {
+        self.device.id()
     }
 
-    /// Queues one command, whose event nobody needs.
+    /// Its `cl_device_type`.
+    pub fn kind(&self) -> Result<u64> {
+        self.device.dev_type().of("clGetDeviceInfo")
+    }
+
+    pub fn is_lent(&self) -> bool {
+        self.is_lent
+    }
+
+    /// Whether it runs in `context`. It is not started to find out.
+    pub fn is_in(&self, context: cl_context) -> bool {
+        match &*self.state.lock() {
+            State::Unstarted(platform) => platform.is(context),
+            State::Running(session) => session.context.get() == context,
+            State::Closed => false,
+        }
+    }
+
+    /// With `retain`, the caller gets a reference of its own.
+    pub fn context(&self, retain: bool) -> Result<cl_context> {
+        let session = self.session()?;
+        if retain {
+            // SAFETY: the session keeps it alive.
+            unsafe { retain_context(session.context.get()) }.of("clRetainContext")?;
+        }
+        Ok(session.context.get())
+    }
+
+    /// As [`OpenCl::context`].
+    pub fn queue(&self, retain: bool) -> Result<cl_command_queue> {
+        let session = self.session()?;
+        if retain {
+            // SAFETY: the session keeps it alive.
+            unsafe { retain_command_queue(session.queue.get()) }.of("clRetainCommandQueue")?;
+        }
+        Ok(session.queue.get())
+    }
+
+    /// Finishes its work, and gives up every reference to its context and queue.
+    pub fn close(&self) {
+        _ = self.synchronize();
+        self.kernels.replace(Vec::new()).iter().for_each(|compiled| drop(compiled.replace(None)));
+        self.state.replace(State::Closed);
+    }
+
+    fn session(&self) -> Result<Arc<Session>> {
+        let mut state = self.state.lock();
+        if let State::Unstarted(platform) = &*state {
+            *state = State::Running(Arc::new(Session::start(platform, self.device)?));
+        }
+        if let State::Running(session) = &*state { Ok(Arc::clone(session)) } else { Err(closed()) }
+    }
+
     fn enqueue(&self, function: &str, command: impl FnOnce(cl_command_queue) -> Result<cl_event, i32>) -> Result<()> {
-        let event = command(self.queue()?.get()).of(function)?;
-        // SAFETY: the command gave us this reference.
-        unsafe { release_event(event) }.of("clReleaseEvent")
+        self.session()?.enqueue(function, command)
     }
+
+    fn create_buffer(&self, flags: cl_mem_flags, bytes: usize) -> Result<Address> {
+        // SAFETY: the session keeps the context alive, and no host memory is lent.
+        let memory = unsafe { create_buffer(self.session()?.context.get(), flags, bytes, null_mut()) }
+            .of("clCreateBuffer")
+            .map_err(|error| Error::new(error.kind(), format!("cannot allocate {bytes} bytes: {error}")))?;
+        Ok(Address(memory as usize))
+    }
+
+    fn options(&self) -> Result<String> {
+        let rounding = self.device.single_fp_config().of("clGetDeviceInfo")? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+        let rounding = if rounding == 0 { "" } else { " -cl-fp32-correctly-rounded-divide-sqrt" };
+        Ok(format!("-cl-std=CL1.2 -w{rounding}{}", if self.has_f64 { "" } else { " -cl-single-precision-constant" }))
+    }
+
+    fn link(&'static self, name: &str, mut program: Program) -> Result<Box<dyn Kernel>> {
+        if let Err(failure) = program.build(&[self.device.id()], &self.options()?).of("clBuildProgram") {
+            let log = program.get_build_log(self.device.id()).of("clGetProgramBuildInfo")?;
+            return Err(error!(Runtime, "{failure}, in the {name} kernel:\n{log}"));
+        }
+        let kernel = opencl3::kernel::Kernel::create(&program, name).of("clCreateKernel")?;
+        let compiled = Arc::new(Lock::new(Some((kernel, program))));
+        self.kernels.lock().push(Arc::clone(&compiled));
+        Ok(Box::new(Function { opencl: self, compiled }))
+    }
+}
+
+fn closed() -> Error {
+    error!(WrongDevice, "the device's context was deleted with afcl_delete_device_context")
 }
 
 fn memory(address: Address) -> cl_mem {
@@ -89,21 +149,62 @@ fn memory(address: Address) -> cl_mem {
 
 impl Driver for OpenCl {
     fn activate(&self) -> Result<()> {
-        self.queue().map(drop)
+        self.session().map(drop)
     }
 
     fn allocate(&self, bytes: usize) -> Result<Address> {
-        // SAFETY: the context is never released, and no host memory is lent.
-        let memory = unsafe { create_buffer(self.platform.context()?.get(), CL_MEM_READ_WRITE, bytes, null_mut()) }
-            .of("clCreateBuffer")
-            .map_err(|error| Error::new(error.kind(), format!("cannot allocate {bytes} bytes: {error}")))?;
-        Ok(Address(memory as usize))
+        self.create_buffer(CL_MEM_READ_WRITE, bytes)
     }
 
     fn free(&self, address: Address) {
         // A driver that is shutting down may refuse, and then takes the memory back itself.
         // SAFETY: `allocate` gave this reference, and queued commands hold their own.
         let _ = unsafe { release_mem_object(memory(address)) };
+    }
+
+    fn retain(&self, address: Address) -> Result<()> {
+        // SAFETY: the buffer is live.
+        unsafe { retain_mem_object(memory(address)) }.of("clRetainMemObject")
+    }
+
+    fn check_foreign(&self, address: Address, bytes: usize) -> Result<()> {
+        let buffer = memory(address);
+        let ask = |question| get_mem_object_info(buffer, question).of("clGetMemObjectInfo");
+        let is_here = ask(CL_MEM_CONTEXT)?.to_ptr() == self.context(false)? as isize;
+        ensure!(is_here, Argument, "data is {buffer:p}, a buffer of another context than the active device's");
+        let size = ask(CL_MEM_SIZE)?.to_size();
+        ensure!(bytes <= size, Size, "{bytes} bytes are wanted, but the buffer holds {size}");
+        Ok(())
+    }
+
+    fn allocate_pinned(&self, bytes: usize) -> Result<Address> {
+        let (buffer, mut mapping) = (self.create_buffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes)?, null_mut());
+        // SAFETY: the range is the whole buffer, and the driver writes one pointer.
+        let mapped = self.enqueue("clEnqueueMapBuffer", |queue| unsafe {
+            enqueue_map_buffer(
+                queue,
+                memory(buffer),
+                CL_BLOCKING,
+                CL_MAP_READ | CL_MAP_WRITE,
+                0,
+                bytes,
+                &mut mapping,
+                0,
+                null(),
+            )
+        });
+        mapped.inspect_err(|_| self.free(buffer))?;
+        self.pinned.lock().insert(Address(mapping as usize), buffer);
+        Ok(Address(mapping as usize))
+    }
+
+    fn free_pinned(&self, address: Address) {
+        let Some(buffer) = self.pinned.lock().remove(&address) else { return };
+        // SAFETY: the address is this buffer's mapping.
+        let _ = self.enqueue("clEnqueueUnmapMemObject", |queue| unsafe {
+            enqueue_unmap_mem_object(queue, memory(buffer), memory(address), 0, null())
+        });
+        self.free(buffer);
     }
 
     fn upload(&self, target: Address, offset: usize, source: &[u8]) -> Result<()> {
@@ -138,33 +239,50 @@ impl Driver for OpenCl {
     }
 
     fn synchronize(&self) -> Result<()> {
-        self.queue()?.finish().of("clFinish")
+        self.session()?.queue.finish().of("clFinish")
+    }
+
+    fn mark(&self) -> Result<Arc<dyn Event>> {
+        Ok(Arc::new(self.session()?.mark()?))
+    }
+
+    fn wait_for(&self, event: &dyn Event) -> Result<()> {
+        (event as &dyn Any).downcast_ref().map_or_else(|| event.block(), |mark| self.session()?.wait_for(mark))
+    }
+
+    fn compiler(&self) -> Option<String> {
+        let device = self.device;
+        Some(
+            [device.name().ok()?, device.version().ok()?, device.driver_version().ok()?, self.options().ok()?]
+                .join("\n"),
+        )
+    }
+
+    fn load(&'static self, name: &str, image: Vec<u8>) -> Result<Box<dyn Kernel>> {
+        // SAFETY: the device is the context's, and this driver made the image.
+        let program = unsafe { Program::create_from_binary(&self.session()?.context, &[self.device.id()], &[&image]) };
+        self.link(name, program.of("clCreateProgramWithBinary")?)
     }
 
     fn build(&'static self, name: &str, text: &str) -> Result<Box<dyn Kernel>> {
-        let rounding = self.device.single_fp_config().of("clGetDeviceInfo")? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-        let options =
-            if rounding == 0 { "-cl-std=CL1.2 -w" } else { "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt" };
-        let mut program =
-            Program::create_from_source(self.platform.context()?, text).of("clCreateProgramWithSource")?;
-        if let Err(failure) = program.build(&[self.device.id()], options).of("clBuildProgram") {
-            let log = program.get_build_log(self.device.id()).of("clGetProgramBuildInfo")?;
-            return Err(error!(Runtime, "{failure}, in the {name} kernel:\n{log}"));
-        }
-        let kernel = opencl3::kernel::Kernel::create(&program, name).of("clCreateKernel")?;
-        Ok(Box::new(Function { opencl: self, kernel: Lock::new(kernel) }))
+        self.link(name, Program::create_from_source(&self.session()?.context, text).of("clCreateProgramWithSource")?)
     }
 }
 
 struct Function {
     opencl: &'static OpenCl,
-    /// It keeps its arguments, so it is locked from setting them until it is queued.
-    kernel: Lock<opencl3::kernel::Kernel>,
+    compiled: Compiled,
 }
 
 impl Kernel for Function {
+    /// The program has a place for each device of its context, and was built for one.
+    fn image(&self) -> Option<Vec<u8>> {
+        self.compiled.lock().as_ref()?.1.get_binaries().ok()?.into_iter().find(|image| !image.is_empty())
+    }
+
     fn launch(&self, groups: usize, group_size: usize, arguments: &Arguments) -> Result<()> {
-        let kernel = self.kernel.lock();
+        let compiled = self.compiled.lock();
+        let (kernel, _) = compiled.as_ref().ok_or_else(closed)?;
         for (number, value) in (0..).zip(arguments.iter()) {
             // SAFETY: the value matches the kernel's parameter, and is copied.
             unsafe { set_kernel_arg(kernel.get(), number, value.len(), value.as_ptr().cast()) }.of("clSetKernelArg")?;

@@ -2,6 +2,9 @@
 
 mod discovery;
 mod driver;
+mod session;
 mod status;
 
-pub use discovery::devices;
+pub use discovery::{borrow, devices};
+pub use driver::OpenCl;
+pub use opencl3::types::{cl_command_queue, cl_context, cl_device_id};

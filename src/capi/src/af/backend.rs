@@ -2,7 +2,7 @@
 
 use std::ffi::{c_int, c_uint};
 
-use ferrofire_core::device::{self, Backend};
+use ferrofire_core::device::Backend;
 use ferrofire_core::{ErrorKind, error};
 
 use super::defines::{af_array, af_backend, af_err};
@@ -75,7 +75,8 @@ pub extern "C" fn af_get_active_backend(backend: Out<af_backend>) -> af_err {
 pub extern "C" fn af_get_device_id(device: Out<c_int>, r#in: af_array) -> af_err {
     answer("af_get_device_id", device, || {
         let own = matrix::any("in", r#in)?.values().device();
-        let devices = registry::devices(own.info().backend)?;
-        Ok(devices.iter().take_while(|&&other| !device::same(own, other)).count() as c_int)
+        let number =
+            registry::number_of(own).ok_or_else(|| error!(WrongDevice, "in is on a device that was deleted"))?;
+        Ok(number as c_int)
     })
 }

@@ -7,7 +7,7 @@ use ferrofire_core::{Address, Array, Buffer, Layout, ensure, error};
 use super::defines::{af_array, af_dtype, af_err, af_source, dim_t};
 use crate::arg::{self, Enum, Out, held, non_null};
 use crate::call::{answer, entry, produce};
-use crate::registry;
+use crate::{managers, registry};
 
 /// An array whose elements lie `strides` apart from `offset` on. The first stride must be 1.
 ///
@@ -43,7 +43,7 @@ pub unsafe extern "C" fn af_create_strided_array(
             let address = Address(data.expose_provenance());
             return Buffer::adopt(device, address, bytes, |buffer| Array::from_buffer(buffer, dtype, layout));
         }
-        let buffer = Buffer::new(device, bytes)?;
+        let buffer = Buffer::for_elements(device, bytes / dtype.size(), dtype)?;
         // SAFETY: the caller's memory holds every element.
         device.upload(&buffer, 0, unsafe { arg::slice("data", data.cast(), bytes)? })?;
         Array::from_buffer(buffer, dtype, layout)
@@ -95,6 +95,10 @@ pub extern "C" fn af_is_owner(result: Out<bool>, arr: af_array) -> af_err {
 pub extern "C" fn af_get_allocated_bytes(bytes: Out<usize>, arr: af_array) -> af_err {
     answer("af_get_allocated_bytes", bytes, || {
         let array = held("arr", arr)?;
-        if array.holders() == 0 { Ok(0) } else { Ok(array.stored()?.buffer.bytes()) }
+        if array.holders() == 0 {
+            return Ok(0);
+        }
+        let buffer = array.stored()?.buffer;
+        managers::of(&buffer).map_or(Ok(buffer.bytes()), |manager| manager.allocated(buffer.device(), buffer.address()))
     })
 }

@@ -35,7 +35,7 @@ impl Array {
         if shape.is_empty() {
             return Ok(Self::zeros(device, dtype, shape));
         }
-        let buffer = Buffer::new(device, shape.len() * dtype.size())?;
+        let buffer = Buffer::for_elements(device, shape.len(), dtype)?;
         fill(&buffer)?;
         Self::from_buffer(buffer, dtype, Layout::packed(shape))
     }

@@ -1,10 +1,13 @@
 //! Allocation, copies and waiting.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use super::DeviceInfo;
 use crate::{Address, Buffer, Pool, Result};
 
 /// Offsets and lengths count bytes, and lie within their buffers.
-pub trait Memory {
+pub trait Memory: Any {
     fn info(&self) -> &DeviceInfo;
 
     fn pool(&self) -> &Pool;
@@ -18,6 +21,30 @@ pub trait Memory {
     /// Frees what `allocate` gave, after the queued work that uses it. Any thread may call, even while exiting.
     fn free(&self, address: Address);
 
+    /// Whether the driver counts references to an allocation, of which `free` gives up one.
+    fn counts_references(&self) -> bool {
+        false
+    }
+
+    /// Adds a reference, where they are counted.
+    fn retain(&self, _address: Address) -> Result<()> {
+        Ok(())
+    }
+
+    /// Refuses a client's memory that the driver can tell is too small, or not this device's.
+    fn check_foreign(&self, _address: Address, _bytes: usize) -> Result<()> {
+        Ok(())
+    }
+
+    /// Host memory that the device reaches quickly.
+    fn allocate_pinned(&self, bytes: usize) -> Result<Address> {
+        self.allocate(bytes)
+    }
+
+    fn free_pinned(&self, address: Address) {
+        self.free(address);
+    }
+
     /// `source` may be reused as soon as this returns.
     fn upload(&self, target: &Buffer, offset: usize, source: &[u8]) -> Result<()>;
 
@@ -29,8 +56,24 @@ pub trait Memory {
 
     fn synchronize(&self) -> Result<()>;
 
-    /// How many kernels it has compiled.
+    /// The present end of the queue; `None` if all work is done already.
+    fn mark(&self) -> Result<Option<Arc<dyn Event>>> {
+        Ok(None)
+    }
+
+    /// Holds back the work that is queued from now on, until the event has come.
+    fn wait_for(&self, event: &dyn Event) -> Result<()> {
+        event.block()
+    }
+
+    /// How many kernels it has compiled or loaded.
     fn compilations(&self) -> usize {
         0
     }
+}
+
+/// A place in a device's queue.
+pub trait Event: Any + Send + Sync {
+    /// Waits until the device has passed it.
+    fn block(&self) -> Result<()>;
 }

@@ -20,7 +20,7 @@ pub use factorizations::{Factorizations, Stack, Triangular};
 pub use fourier::{Fft, FftKind, Fourier, Lines, Place};
 pub use fused::{Fused, MAX_FOLDED, ReduceOp, Scan};
 pub use info::{Backend, DeviceInfo};
-pub use memory::Memory;
+pub use memory::{Event, Memory};
 pub use plans::{Plans, limit_plans};
 pub use products::{Csr, Gemm, Matrices, Products, Transform};
 pub use random::{Distribution, Draw, Generator, Random};

@@ -26,6 +26,10 @@ impl<K, V> Plans<K, V> {
         Self(Lock::new(Vec::new()))
     }
 
+    pub fn clear(&self) {
+        self.0.replace(Vec::new());
+    }
+
     pub fn get(&self, key: K, make: impl FnOnce() -> Result<V>) -> Result<Arc<V>>
     where
         K: PartialEq,

@@ -27,7 +27,14 @@ pub fn extend(device: DeviceRef, dtype: DType, kind: Kind, operands: Operands) -
     let max_pinned = (device.info().memory / PINNED_SHARE).max(shape.len() * dtype.size());
     let fits = |weight: Weight| is_short(weight) && weight.pinned <= max_pinned;
     let weigh = |operand: &Arc<Node>| operand.recipe.lock().weight;
-    let mut weight = operands.iter().map(weigh).fold(Weight::of(&kind), |sum, weight| sum + weight);
+    let total = || operands.iter().map(weigh).fold(Weight::of(&kind), |sum, weight| sum + weight);
+    if let Some(manager) = device.pool().manager.get() {
+        let mut lazy = operands.iter().filter(|operand| !operand.is_leaf()).peekable();
+        if lazy.peek().is_some() && manager.is_pressed_by(device, total().pinned)? {
+            lazy.try_for_each(|operand| store(device, operand.shape, std::slice::from_ref(operand)).map(drop))?;
+        }
+    }
+    let mut weight = total();
     while !fits(weight) {
         let listing = Listing::of(&operands);
         weight = exact_weight(&listing) + Weight::of(&kind);
@@ -81,7 +88,7 @@ pub fn store(device: DeviceRef, shape: Shape, roots: &[Arc<Node>]) -> Result<Sma
     }
     let mut outputs = SmallVec::<[View; 2]>::new();
     for root in &roots {
-        let buffer = Arc::new(Buffer::new(device, shape.len() * root.dtype.size())?);
+        let buffer = Arc::new(Buffer::for_elements(device, shape.len(), root.dtype)?);
         outputs.push(View { buffer, layout: Layout::packed(shape) });
     }
     if !shape.is_empty() {

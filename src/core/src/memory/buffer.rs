@@ -3,17 +3,18 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::pool::Purpose;
-use crate::{DeviceRef, Layout, Result};
+use super::pool::{Purpose, check_capacity};
+use super::{Holder, Manager};
+use crate::{DType, DeviceRef, Layout, Result};
 
 /// What a backend calls an allocation: a host pointer, a `CUdeviceptr` or a `cl_mem`. Never offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Address(pub usize);
 
 /// Who frees a buffer's memory.
-#[derive(Clone, Copy)]
 pub(super) enum Owner {
     Pool(Purpose),
+    Managed(Arc<dyn Manager>),
     /// The device, unless the client has locked it.
     Adopted,
     /// A client, or nobody when there are no bytes.
@@ -33,20 +34,45 @@ pub struct Buffer {
 
 impl Buffer {
     /// Uninitialised memory for an array.
+    pub fn for_elements(device: DeviceRef, count: usize, dtype: DType) -> Result<Self> {
+        Self::allocate(device, count, dtype.size(), Purpose::Array)
+    }
+
+    /// The same, where the type is not known.
     pub fn new(device: DeviceRef, bytes: usize) -> Result<Self> {
-        Self::pooled(device, bytes, Purpose::Array)
+        Self::allocate(device, bytes, 1, Purpose::Array)
     }
 
     /// Uninitialised memory for a primitive's own use, which clients' counters do not show.
     ///
     /// It may be dropped while work on it is queued, since its next user queues behind that work.
     pub fn scratch(device: DeviceRef, bytes: usize) -> Result<Self> {
+        Self::allocate(device, bytes, 1, Purpose::Scratch)
+    }
+
+    /// Scratch memory that outlasts the call. It never comes from a client's manager, which may go before it does.
+    pub fn lasting(device: DeviceRef, bytes: usize) -> Result<Self> {
         Self::pooled(device, bytes, Purpose::Scratch)
+    }
+
+    /// Host memory that the device reaches quickly.
+    pub fn pinned(device: DeviceRef, bytes: usize) -> Result<Self> {
+        Self::pooled(device, bytes, Purpose::Pinned)
     }
 
     /// Memory that a client lends. The caller vouches that it is that large and outlives the buffer.
     pub fn borrowed(device: DeviceRef, address: Address, bytes: usize) -> Self {
         Self::owned_by(Owner::Outside, device, address, bytes)
+    }
+
+    fn allocate(device: DeviceRef, count: usize, size: usize, purpose: Purpose) -> Result<Self> {
+        let bytes = count * size;
+        let Some(manager) = device.pool().manager.get().filter(|_| bytes > 0) else {
+            return Self::pooled(device, bytes, purpose);
+        };
+        check_capacity(device, bytes)?;
+        let address = manager.allocate(device, count, size, Holder::Library)?;
+        Ok(Self::owned_by(Owner::Managed(manager), device, address, bytes))
     }
 
     fn pooled(device: DeviceRef, bytes: usize, purpose: Purpose) -> Result<Self> {
@@ -75,6 +101,11 @@ impl Buffer {
         self.bytes
     }
 
+    /// Whether it came from a client's manager.
+    pub fn is_managed(&self) -> bool {
+        matches!(self.owner, Owner::Managed(_))
+    }
+
     /// Whether a client has the address. Such memory cannot move, and may change at any time.
     pub fn is_exposed(&self) -> bool {
         self.exposed.load(Relaxed)
@@ -86,8 +117,9 @@ impl Drop for Buffer {
         if self.is_exposed() {
             self.device.pool().ledger.forget(self.address);
         }
-        match self.owner {
-            Owner::Pool(purpose) => self.device.pool().give_back(self.address, self.bytes, purpose),
+        match &self.owner {
+            &Owner::Pool(purpose) => self.device.pool().give_back(self.device, self.address, self.bytes, purpose),
+            Owner::Managed(manager) => _ = manager.release(self.device, self.address, Holder::Library),
             Owner::Adopted if !self.is_locked() => self.device.free(self.address),
             Owner::Adopted | Owner::Outside => {}
         }

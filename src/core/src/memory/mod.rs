@@ -2,9 +2,11 @@
 
 mod buffer;
 mod lending;
+mod manager;
 mod pool;
 mod storage;
 
 pub use buffer::{Address, Buffer, View};
+pub use manager::{Holder, Manager, Seat};
 pub use pool::{Pool, Usage};
 pub(crate) use storage::{Claim, Storage};

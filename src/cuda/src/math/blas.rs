@@ -36,6 +36,11 @@ impl Cublas {
         let vendor = Vendor::open(cuda, &[&format!("libcublas.so.{}", cuda.toolkit())], 3)?;
         vendor.started("cublasCreate_v2", "cublasSetStream_v2").map(Self)
     }
+
+    pub fn set_math_mode(&self, mode: c_int) -> Result<()> {
+        // SAFETY: the types are those of cublas_api.h, and the library checks the mode.
+        self.0.with_handle(|handle| unsafe { invoke!(self.0, "cublasSetMathMode"; handle, mode) })
+    }
 }
 
 impl Blas for Cublas {

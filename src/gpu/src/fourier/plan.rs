@@ -112,7 +112,7 @@ pub fn root(turn: usize, order: usize) -> [f64; 2] {
 }
 
 pub fn upload(gpu: &'static Gpu, dtype: DType, values: &[[f64; 2]]) -> Result<Buffer> {
-    let buffer = Buffer::scratch(gpu, values.len() * dtype.size())?;
+    let buffer = Buffer::lasting(gpu, values.len() * dtype.size())?;
     if dtype.is_double() {
         gpu.upload(&buffer, 0, bytemuck::cast_slice(values))?;
     } else {

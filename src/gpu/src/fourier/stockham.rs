@@ -103,7 +103,7 @@ impl Transform {
         let (gpu, dtype, padded) = (self.gpu, self.dtype, (2 * len - 1).next_power_of_two());
         let (passes, line) =
             (plan::passes(gpu, dtype, padded, is_contiguous)?, Lines { before: 1, len: padded, after: 1 });
-        let (response, sign) = (self.scratch(line)?, if self.is_inverse { -1.0 } else { 1.0 });
+        let (response, sign) = (Buffer::lasting(gpu, padded * dtype.size())?, if self.is_inverse { -1.0 } else { 1.0 });
         let chirp: Vec<_> =
             (0..len).map(|n| plan::root(n * n % (2 * len), 2 * len)).map(|[x, y]| [x, sign * y]).collect();
         let tap = |n: usize| chirp.get(n.min(padded - n)).map_or([0.0; 2], |&[x, y]| [x, -y]);

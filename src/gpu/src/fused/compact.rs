@@ -38,7 +38,7 @@ pub fn compact(gpu: &'static Gpu, program: &Program) -> Result<(Buffer, usize)> 
     let mut count = [0; size_of::<u64>()];
     gpu.download(&mut count, &ends, (tiles - 1) * size_of::<u64>())?;
     let count = u64::from_le_bytes(count) as usize;
-    let output = Buffer::new(gpu, count * size_of::<u32>())?;
+    let output = Buffer::for_elements(gpu, count, DType::U32)?;
     if count > 0 {
         gpu.kernel(&NUMBER).define("MARKS", false).arg(&output).arg(&bits).arg(&*ends).launch(tiles)?;
     }

@@ -2,8 +2,10 @@
 
 mod arguments;
 mod cache;
+mod disk;
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use ferrofire_core::device::Memory;
 use ferrofire_core::{Buffer, DType, Result, ensure};
@@ -12,9 +14,14 @@ use smallvec::SmallVec;
 pub use arguments::{Argument, Arguments, Divisor};
 pub use cache::Cache;
 use cache::Key;
+pub use disk::{cache_folder, set_cache_folder};
 
 use crate::evaluator::Evaluator;
-use crate::{Dialect, Gpu};
+use crate::{Dialect, Gpu, Kernel};
+
+/// Waiting after each launch shows which call a failure belongs to.
+static WAITS: LazyLock<bool> =
+    LazyLock::new(|| std::env::var_os("AF_SYNCHRONOUS_CALLS").is_some_and(|value| value == "1"));
 
 /// A kernel's name and the file that holds it. It is known by its address, so it must be a `static`.
 pub struct Source {
@@ -67,6 +74,18 @@ impl Gpu {
     pub(crate) fn kernel<'a>(&'static self, source: &'static Source) -> Call<'a> {
         Call { gpu: self, source, defines: SmallVec::new(), evaluator: None, arguments: Arguments::default() }
     }
+
+    fn load_or_build(&'static self, name: &str, text: &str) -> Result<Box<dyn Kernel>> {
+        let extension = if self.capabilities.dialect == Dialect::Cuda { "cubin" } else { "bin" };
+        let entry = self.driver.compiler().map(|compiler| disk::Entry::new(cache_folder(), &compiler, text, extension));
+        let image = entry.as_ref().and_then(disk::Entry::read);
+        if let Some(kernel) = image.and_then(|image| self.driver.load(name, image).ok()) {
+            return Ok(kernel);
+        }
+        let kernel = self.driver.build(name, text)?;
+        entry.inspect(|entry| _ = entry.write(|| kernel.image()));
+        Ok(kernel)
+    }
 }
 
 impl<'a> Call<'a> {
@@ -93,12 +112,13 @@ impl<'a> Call<'a> {
         ensure!(groups <= i32::MAX as usize, Size, "the {} kernel cannot run {groups} groups of threads", source.name);
         let mut key = Key::default();
         key.add((std::ptr::from_ref(source), &self.defines, self.evaluator));
-        let kernel = gpu.kernels.get(&key, || gpu.driver.build(source.name, &self.to_string()))?;
+        let kernel = gpu.kernels.get(&key, || gpu.load_or_build(source.name, &self.to_string()))?;
         let _held_until_queued: Option<Buffer> = match self.evaluator {
             Some(evaluator) => evaluator.push_to(gpu, &mut self.arguments)?,
             None => None,
         };
-        kernel.launch(groups, gpu.group_size(), &self.arguments)
+        kernel.launch(groups, gpu.group_size(), &self.arguments)?;
+        if *WAITS { gpu.synchronize() } else { Ok(()) }
     }
 }
 

@@ -3,6 +3,10 @@
 #pragma OPENCL FP_CONTRACT OFF
 #if HAS_F64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#else
+// A compiler that has the type would otherwise accept it.
+#define double this_device_has_no_double
+#define double2 this_device_has_no_double
 #endif
 
 typedef char s8;

@@ -1,11 +1,21 @@
 //! Host allocations, and the pool's counters.
 
-use std::ffi::c_void;
+use std::ffi::{CString, c_int, c_void};
+
+use ferrofire_core::{Pool, Result, ensure};
 
 use crate::af::defines::{af_err, dim_t};
-use crate::arg::{self, Out};
+use crate::arg::{self, Out, Text};
 use crate::call::{answer, entry};
+use crate::managers::{self, Role};
 use crate::{host, registry};
+
+/// The active device's pool, unless a client's manager stands in for it.
+fn pool() -> Result<&'static Pool> {
+    let pool = registry::described_device()?.pool();
+    ensure!(pool.manager.get().is_none(), NotSupported, "a custom memory manager is installed");
+    Ok(pool)
+}
 
 /// Host memory from `malloc`.
 #[unsafe(no_mangle)]
@@ -30,7 +40,7 @@ pub extern "C" fn af_device_mem_info(
     lock_buffers: Out<usize>,
 ) -> af_err {
     entry("af_device_mem_info", || {
-        let (live, idle) = registry::described_device()?.pool().usage();
+        let (live, idle) = pool()?.usage();
         alloc_bytes.set(live.bytes + idle.bytes);
         alloc_buffers.set(live.buffers + idle.buffers);
         lock_bytes.set(live.bytes);
@@ -42,5 +52,44 @@ pub extern "C" fn af_device_mem_info(
 /// Frees the memory that is kept for reuse on the active device.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_device_gc() -> af_err {
-    entry("af_device_gc", || registry::described_device().map(|device| device.pool().clear(device)))
+    entry("af_device_gc", || {
+        let device = registry::described_device()?;
+        device.pool().clear(device);
+        managers::active(Role::Device).map_or(Ok(()), |manager| manager.clean_up(device))
+    })
+}
+
+/// Prints `msg`, which may be NULL, and a device's use of memory; -1 is the active device.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_print_mem_info(msg: Text, device_id: c_int) -> af_err {
+    entry("af_print_mem_info", || {
+        let number = if device_id == -1 { registry::device_number() as c_int } else { device_id };
+        let (device, heading) = (registry::numbered(number)?, msg.get("msg").unwrap_or_default());
+        ensure!(heading.len() < 256, Argument, "msg has {} bytes, but the limit is 255", heading.len());
+        if let Some(manager) = managers::active(Role::Device) {
+            return manager.print(device, &CString::new(heading).unwrap_or_default(), number);
+        }
+        let (live, idle) = device.pool().usage();
+        let lines = [("in use", live), ("pooled", idle)].map(|(state, usage)| {
+            format!("device {number}: {} buffers {state}, {} bytes\n", usage.buffers, usage.bytes)
+        });
+        host::print(&[heading, b"\n", lines.concat().as_bytes()].concat());
+        Ok(())
+    })
+}
+
+/// Rounds the backend's allocations up to multiples of so many bytes. It starts at 1024.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_set_mem_step_size(step_bytes: usize) -> af_err {
+    entry("af_set_mem_step_size", || {
+        pool()?;
+        registry::devices(registry::backend())?.iter().for_each(|device| device.pool().set_step(step_bytes));
+        Ok(())
+    })
+}
+
+/// What allocations are rounded up to multiples of.
+#[unsafe(no_mangle)]
+pub extern "C" fn af_get_mem_step_size(step_bytes: Out<usize>) -> af_err {
+    answer("af_get_mem_step_size", step_bytes, || Ok(pool()?.step()))
 }

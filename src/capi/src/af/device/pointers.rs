@@ -7,12 +7,11 @@ use ferrofire_core::{Address, Array, Buffer, Layout, Result, ensure};
 use crate::af::defines::{af_array, af_dtype, af_err, dim_t};
 use crate::arg::{self, Enum, Out, held, non_null};
 use crate::call::{answer, entry, produce};
-use crate::registry;
+use crate::{managers, registry};
 
 fn set_locked(arr: af_array, locked: bool) -> Result<()> {
     let array = held("arr", arr)?;
-    if locked { array.expose() } else { array.stored() }?.buffer.set_locked(locked);
-    Ok(())
+    if locked { array.expose() } else { array.stored() }?.buffer.set_locked(locked)
 }
 
 /// An array over device memory, with no copy. Unless it is then locked, the memory is freed with the last handle.
@@ -44,7 +43,7 @@ pub extern "C" fn af_get_device_ptr(ptr: Out<*mut c_void>, arr: af_array) -> af_
             array.rebind(&array.copy()?);
         }
         let buffer = array.expose()?.buffer;
-        buffer.set_locked(true);
+        buffer.set_locked(true)?;
         Ok(buffer.address().0 as *mut c_void)
     })
 }
@@ -78,5 +77,9 @@ pub extern "C" fn af_unlock_device_ptr(arr: af_array) -> af_err {
 /// Whether the array's memory is locked.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_is_locked_array(res: Out<bool>, arr: af_array) -> af_err {
-    answer("af_is_locked_array", res, || Ok(held("arr", arr)?.stored()?.buffer.is_locked()))
+    answer("af_is_locked_array", res, || {
+        let buffer = held("arr", arr)?.stored()?.buffer;
+        managers::of(&buffer)
+            .map_or(Ok(buffer.is_locked()), |manager| manager.is_locked(buffer.device(), buffer.address()))
+    })
 }

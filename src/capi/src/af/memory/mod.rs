@@ -1,0 +1,4 @@
+//! Clients' own memory managers.
+
+pub mod callbacks;
+pub mod manager;
