@@ -124,7 +124,7 @@ def test_no_features_is_an_ordinary_case(af, name):
 
 @pytest.mark.parametrize("name", ["fast", "harris", "susan", "orb", "sift"])
 def test_every_form_gives_the_same_features(af, name):
-    plain, *others = (detect(af, name, form(af, picture((64, 64))[..., None, None]))[0] for form in FORMS.values())
+    plain, *others = (detect(af, name, form(af, picture((192, 256))[..., None, None]))[0] for form in FORMS.values())
     assert len(plain)
     for other in others:
         np.testing.assert_array_equal(other, plain)
@@ -132,7 +132,7 @@ def test_every_form_gives_the_same_features(af, name):
 
 @pytest.mark.parametrize("name", ["orb", "sift"])
 def test_pixels_that_are_not_finite_do_no_harm(af, name):
-    image = picture((64, 64))
+    image = picture((192, 256))
     image[30, 31], image[12, 50] = np.nan, np.inf
     assert np.isfinite(detect(af, name, image)[0][:, :2]).all()
 
@@ -202,7 +202,7 @@ def test_features_lend_their_columns(af, releases_loans):
     [
         ("f32", SSD, 0, 900, 11),
         ("u64", SHD, 1, 700, 9),
-        ("s64", SAD, 0, 5000, 3),
+        ("s16", SAD, 0, 40, 3),
         ("u8", SAD, 1, 1, 4),
         ("u32", SHD, 0, 2**20, 17),
     ],

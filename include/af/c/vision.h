@@ -7,16 +7,16 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * FAST corners: pixels that differ by more than `thr`, all one way, from `arc_length` (9 to 16) neighbours in a row
- * on a ring of 16. x is the column. With `non_max`, each scores higher than those beside it. None lies within `edge` of
+ * FAST corners: pixels that differ by more than `thr`, all one way, from `arc_length` (9 to 16) neighbours in a row on
+ * a ring of 16. x is the column. With `non_max`, each scores higher than those beside it. None lies within `edge` of
  * the border, and they number at most `feature_ratio` of the pixels.
  */
 AFAPI af_err af_fast(af_features *out, af_array in, float thr, unsigned int arc_length, bool non_max, float feature_ratio, unsigned int edge);
 
 /**
  * Harris corners of an f32 or f64 image: the `max_corners` strongest, or if that is 0 those that reach `min_response`.
- * x is the column. The window is Gaussian, or flat if `sigma` is below 0.5. Its side is `block_size` (at most 32), or if
- * that is 0 about six times `sigma`. The response is the determinant less `k_thr` times the squared trace.
+ * x is the column. The window is Gaussian, or flat if `sigma` is below 0.5. Its side is `block_size` (at most 32), or
+ * if that is 0 about six times `sigma`. The response is the determinant less `k_thr` times the squared trace.
  */
 AFAPI af_err af_harris(af_features *out, af_array in, unsigned int max_corners, float min_response, float sigma, unsigned int block_size, float k_thr);
 
@@ -36,8 +36,8 @@ AFAPI af_err af_orb(af_features *feat, af_array *desc, af_array in, float fast_t
 /**
  * SIFT features of an f32 or f64 image, and a column of 128 f32 for each, for `af_nearest_neighbour`. Each octave has
  * `n_layers`, from the blur `init_sigma`; with `double_input` the first is twice as large as the image. A higher
- * `contrast_thr` or a lower `edge_thr` keeps fewer. `intensity_scale` brings the pixels to at most 1, and `feature_ratio`
- * bounds the candidates as a share of them. x is the column, and orientations are in degrees.
+ * `contrast_thr` or a lower `edge_thr` keeps fewer. `intensity_scale` brings the pixels to at most 1, and
+ * `feature_ratio` bounds the candidates as a share of them. x is the column, and orientations are in degrees.
  */
 AFAPI af_err af_sift(af_features *feat, af_array *desc, af_array in, unsigned int n_layers, float contrast_thr, float edge_thr, float init_sigma, bool double_input, float intensity_scale, float feature_ratio);
 
@@ -47,8 +47,8 @@ AFAPI af_err af_sift(af_features *feat, af_array *desc, af_array in, unsigned in
 AFAPI af_err af_gloh(af_features *feat, af_array *desc, af_array in, unsigned int n_layers, float contrast_thr, float edge_thr, float init_sigma, bool double_input, float intensity_scale, float feature_ratio);
 
 /**
- * The difference of Gaussians: the image smoothed over `radius1`, less the image smoothed over `radius2`. Each sigma is
- * a quarter of its window's side, and zeros surround the image.
+ * The difference of Gaussians: the image smoothed over `radius1`, less the image smoothed over `radius2`. Each sigma
+ * is a quarter of its window's side, and zeros surround the image.
  */
 AFAPI af_err af_dog(af_array *out, af_array in, int radius1, int radius2);
 
@@ -71,9 +71,10 @@ AFAPI af_err af_hamming_matcher(af_array *idx, af_array *dist, af_array query, a
 AFAPI af_err af_match_template(af_array *out, af_array search_img, af_array template_img, af_match_type m_type);
 
 /**
- * The perspective transform that takes most f32 source points to their destinations: the row `(x, y, 1)` times the 3 by
- * 3 `H` is a multiple of its destination's. `inliers` counts those that it fits, for RANSAC within `inlier_thr`. At most
- * `iterations` samples are tried, seeded by the default random engine. Both are zero if no transform is determined.
+ * The perspective transform that takes most f32 source points to their destinations: the row `(x, y, 1)` times the 3
+ * by 3 `H` is a multiple of its destination's. `inliers` counts those that it fits, for RANSAC within `inlier_thr`. At
+ * most `iterations` samples are tried, seeded by the default random engine. Both are zero if no transform is
+ * determined.
  */
 AFAPI af_err af_homography(af_array *H, int *inliers, af_array x_src, af_array y_src, af_array x_dst, af_array y_dst, af_homography_type htype, float inlier_thr, unsigned int iterations, af_dtype otype);
 

@@ -30,8 +30,8 @@ fn extract(sift: &Sift, descriptor: Descriptor, image: af_array) -> Result<(Feat
     sift.extract(&array("in", image)?, descriptor, |count, task| ferrofire_cpu::parallel::for_each(count, task))
 }
 
-/// FAST corners: pixels that differ by more than `thr`, all one way, from `arc_length` (9 to 16) neighbours in a row
-/// on a ring of 16. x is the column. With `non_max`, each scores higher than those beside it. None lies within `edge` of
+/// FAST corners: pixels that differ by more than `thr`, all one way, from `arc_length` (9 to 16) neighbours in a row on
+/// a ring of 16. x is the column. With `non_max`, each scores higher than those beside it. None lies within `edge` of
 /// the border, and they number at most `feature_ratio` of the pixels.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_fast(
@@ -48,8 +48,8 @@ pub extern "C" fn af_fast(
 }
 
 /// Harris corners of an f32 or f64 image: the `max_corners` strongest, or if that is 0 those that reach `min_response`.
-/// x is the column. The window is Gaussian, or flat if `sigma` is below 0.5. Its side is `block_size` (at most 32), or if
-/// that is 0 about six times `sigma`. The response is the determinant less `k_thr` times the squared trace.
+/// x is the column. The window is Gaussian, or flat if `sigma` is below 0.5. Its side is `block_size` (at most 32), or
+/// if that is 0 about six times `sigma`. The response is the determinant less `k_thr` times the squared trace.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_harris(
     out: Out<af_features>,
@@ -100,8 +100,8 @@ pub extern "C" fn af_orb(
 
 /// SIFT features of an f32 or f64 image, and a column of 128 f32 for each, for `af_nearest_neighbour`. Each octave has
 /// `n_layers`, from the blur `init_sigma`; with `double_input` the first is twice as large as the image. A higher
-/// `contrast_thr` or a lower `edge_thr` keeps fewer. `intensity_scale` brings the pixels to at most 1, and `feature_ratio`
-/// bounds the candidates as a share of them. x is the column, and orientations are in degrees.
+/// `contrast_thr` or a lower `edge_thr` keeps fewer. `intensity_scale` brings the pixels to at most 1, and
+/// `feature_ratio` bounds the candidates as a share of them. x is the column, and orientations are in degrees.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_sift(
     feat: Out<af_features>,
@@ -153,8 +153,8 @@ pub extern "C" fn af_gloh(
     describe("af_gloh", feat, desc, || extract(&sift, Descriptor::Polar, r#in))
 }
 
-/// The difference of Gaussians: the image smoothed over `radius1`, less the image smoothed over `radius2`. Each sigma is
-/// a quarter of its window's side, and zeros surround the image.
+/// The difference of Gaussians: the image smoothed over `radius1`, less the image smoothed over `radius2`. Each sigma
+/// is a quarter of its window's side, and zeros surround the image.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_dog(out: Out<af_array>, r#in: af_array, radius1: c_int, radius2: c_int) -> af_err {
     produce("af_dog", out, || vision::difference_of_gaussians(&array("in", r#in)?, radius1, radius2))

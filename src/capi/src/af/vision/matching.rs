@@ -70,9 +70,10 @@ pub extern "C" fn af_match_template(
     })
 }
 
-/// The perspective transform that takes most f32 source points to their destinations: the row `(x, y, 1)` times the 3 by
-/// 3 `H` is a multiple of its destination's. `inliers` counts those that it fits, for RANSAC within `inlier_thr`. At most
-/// `iterations` samples are tried, seeded by the default random engine. Both are zero if no transform is determined.
+/// The perspective transform that takes most f32 source points to their destinations: the row `(x, y, 1)` times the 3
+/// by 3 `H` is a multiple of its destination's. `inliers` counts those that it fits, for RANSAC within `inlier_thr`. At
+/// most `iterations` samples are tried, seeded by the default random engine. Both are zero if no transform is
+/// determined.
 #[unsafe(no_mangle)]
 #[allow(non_snake_case)]
 pub extern "C" fn af_homography(

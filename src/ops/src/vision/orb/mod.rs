@@ -120,7 +120,11 @@ impl Patches {
         let [down, right] = &self.square(7);
         let dx = self.read(image, down, &(right + 1)) - self.read(image, down, &(right - 1));
         let dy = self.read(image, &(down + 1), right) - self.read(image, &(down - 1), right);
-        Self::column(harris::response(&dx, &dy, 0.04, |products| products.sum(0..2)) * 1e-12)
+        let slopes = [dx.done()?, dy.done()?];
+        Array::eval_all(&slopes)?;
+        Self::column(
+            harris::response(&slopes[0].expr(), &slopes[1].expr(), 0.04, |products| products.sum(0..2)) * 1e-12,
+        )
     }
 
     /// The angle from each centre to the centroid of its patch.

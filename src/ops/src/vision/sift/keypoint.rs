@@ -84,7 +84,8 @@ impl Quadratic {
         }
     }
 
-    /// Towards the extreme. ArrayFire's keypoints take Newton's step in y, that of the row alone in x, and none in scale.
+    /// Towards the extreme. ArrayFire's keypoints take Newton's step in y, that of the row alone in x, and none in
+    /// scale.
     fn step(&self) -> [f32; 2] {
         let shear = self.xy / self.xx;
         [-self.x / self.xx, -(self.y - shear * self.x) / (self.yy - shear * self.xy)]
