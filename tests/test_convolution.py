@@ -1,12 +1,13 @@
 """Convolution, and the layers of neural networks with their gradients."""
 
+import ctypes as C
 import itertools
 
 import numpy as np
 import pytest
 
 from afcall import dims_of
-from arrays import ARG, SIZE, as_view, is_pocl, refusal, sample
+from arrays import ARG, SIZE, as_view, ask, is_pocl, refusal, sample
 
 AUTO, SPATIAL, FREQUENCY = range(3)
 FILTER, DATA = 1, 2
@@ -65,6 +66,15 @@ def test_separable_filters_keep_their_fractions_on_integers(af):
     filters = [af.upload(taps.reshape(-1, 1, 1, 1)) for taps in (down, across)]
     wanted = convolved(image, np.outer(down, across)[..., None, None], 2, True).astype("u1")
     np.testing.assert_array_equal(af.new("af_convolve2_sep", *filters, af.upload(image), 1).host(), wanted, strict=True)
+
+
+def test_a_mask_convolves_to_counts(af):
+    mask, ones = sample((20, 9), "b8"), np.ones((3, 3, 1, 1), "f4")
+    signal, line, wanted = af.upload(mask), af.upload(ones[:, :1]), convolved(mask, ones, 2, False)
+    results = [af.new("af_convolve2", signal, af.upload(ones), 0, domain) for domain in (SPATIAL, FREQUENCY)]
+    for result in [*results, af.new("af_convolve2_sep", line, line, signal, 0)]:
+        assert ask(af, "af_is_bool", C.c_bool, result)
+        np.testing.assert_array_equal(result.host(), wanted)
 
 
 def test_fir_is_causal(af):

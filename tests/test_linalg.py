@@ -110,3 +110,10 @@ def test_norms_survive_extreme_scales(af):
     for scale in (1e-30, 1e30):
         vector = af.upload(np.array([3, 4], "f4") * np.float32(scale))
         assert ask(af, "af_norm", C.c_double, vector, 2, 0, 0) == pytest.approx(5 * scale, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("dtype", ["f16", "c32"])
+def test_the_spectral_norm(af, dtype):
+    matrix = sample((7, 5), dtype)
+    wanted = np.linalg.norm(matrix.squeeze().astype("c16"), 2)
+    assert ask(af, "af_norm", C.c_double, af.upload(matrix), 6, 0, 0) == pytest.approx(wanted, rel=1e-5)

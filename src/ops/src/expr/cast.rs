@@ -37,4 +37,9 @@ impl Expr {
             _ => convert(self, to),
         }
     }
+
+    /// As [`Expr::cast`], for sums and blends. Those of `B8` are bytes, not truth values, so a mask's sum is a count.
+    pub fn cast_amount(&self, to: DType) -> Self {
+        if to == B8 && self.dtype() != B8 { self.cast(S8).then(|bytes| bytes.convert(B8)) } else { self.cast(to) }
+    }
 }

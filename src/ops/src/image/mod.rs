@@ -46,14 +46,6 @@ fn mixed(dtype: DType) -> DType {
     if dtype.is_double() { F64 } else { F32 }
 }
 
-/// Mixed values as pixels. Those of `B8` are bytes, not truth values.
-fn as_pixels(values: &Expr, dtype: DType) -> Result<Array> {
-    match dtype {
-        B8 if values.dtype() != B8 => values.cast(S8).done()?.convert(B8),
-        _ => values.cast(dtype).done(),
-    }
-}
-
 /// For each pixel, the one that lies `by` further down and across. The edges repeat.
 fn neighbour(image: &Array, by: [isize; 2]) -> Expr {
     image.window(image.shape(), &by, EdgeRule::Clamp).into()

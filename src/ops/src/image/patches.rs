@@ -3,7 +3,7 @@
 use ferrofire_core::DType::{self, S64};
 use ferrofire_core::{Array, EdgeRule, Layout, Result, Shape, Sharing, ensure};
 
-use super::{as_pixels, check_not_half};
+use super::check_not_half;
 use crate::check;
 use crate::expr::{Expr, Formula};
 use crate::reduce::widened;
@@ -99,7 +99,8 @@ pub fn wrap(target: Option<Array>, windows: &Array, size: [i64; 2], patches: Pat
     let origins = Layout { shape: shape.collapsed(0..2), ..layout }.permuted(&[0, 1, 4, 5, 2, 3]);
     let values = Expr::from(windows.gather(|_| (&down + &across + &Array::positions(device, index, &origins)).done()));
     let sums = (down.ge(0) & across.ge(0)).select(&values.cast(widened(dtype)), 0).sum(2..4).done()?;
-    let image = as_pixels(&sums.reshape(shape.with(0, size[0] as usize)?.with(1, size[1] as usize)?)?.expr(), dtype)?;
+    let image =
+        sums.reshape(shape.with(0, size[0] as usize)?.with(1, size[1] as usize)?)?.expr().cast_amount(dtype).done()?;
 
     let Some(target) = target else { return Ok(image) };
     check::output(&target, &image)?;

@@ -3,7 +3,7 @@
 use ferrofire_core::DType::*;
 use ferrofire_core::{Array, DeviceRef, Result, Scalar, Shape, Sharing, ensure};
 
-use super::{as_pixels, check_not_half, check_planar, mixed};
+use super::{check_not_half, check_planar, mixed};
 use crate::check;
 use crate::data::{coordinate, join};
 use crate::expr::{Expr, Formula};
@@ -24,7 +24,7 @@ pub fn resize(image: &Array, size: [i64; 2], method: Method) -> Result<Array> {
     ensure!(!image.is_empty(), Size, "in is {}, but must not be empty", image.shape());
     let (shape, grid) = (image.shape(), grid(image.device(), output_size(image, size)?));
     let at = [0, 1].map(|dim| &grid[dim] / f64::from(size[dim] as f32 / shape[dim] as f32));
-    as_pixels(&read(image, &at, method, Beyond::Edge)?, image.dtype())
+    read(image, &at, method, Beyond::Edge)?.cast_amount(image.dtype()).done()
 }
 
 /// By `factors` if a size is zero, and to `size` if a factor is.
@@ -178,5 +178,5 @@ fn read(image: &Array, at: &[Expr; 2], method: Method, beyond: Beyond) -> Result
 fn read_inside(image: &Array, at: &[Expr; 2], method: Method) -> Result<Array> {
     let beyond = if matches!(method, Method::Nearest | Method::Lower) { Beyond::Zero } else { Beyond::Edge };
     let [down, across] = [0, 1].map(|dim| at[dim].ge(-SLACK) & at[dim].lt(image.shape()[dim]));
-    as_pixels(&(down & across).select(&read(image, at, method, beyond)?, 0), image.dtype())
+    (down & across).select(&read(image, at, method, beyond)?, 0).cast_amount(image.dtype()).done()
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ferrofire_core::device::ReduceOp;
 use ferrofire_core::{Array, DType, Result, ensure};
 
-use super::solver::{Solver, check_float, check_single};
+use super::solver::{Solver, check_single};
 use crate::expr::{Expr, Formula};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,11 +42,11 @@ pub fn norm(input: &Array, norm: Norm, solver: impl FnOnce() -> Result<Solver>) 
         Norm::Columns(p, q) => number(along(&along(sizes, p, 0..1), q, 1..2)),
         Norm::Rows | Norm::Spectral => number(sizes.sum(1..2).reduce(ReduceOp::Max, 0..1)),
     };
+    let input = &input.convert(if input.dtype() == DType::F16 { DType::F32 } else { input.dtype() })?;
     if norm == Norm::Spectral {
-        check_float("in", input)?;
         return number(solver()?.singular_values(input)?);
     }
-    let sizes = || input.expr().cast(if input.dtype() == DType::F16 { DType::F32 } else { input.dtype() }).abs();
+    let sizes = || input.expr().abs();
     let plain = measure(&sizes())?;
     // Powers overflow or vanish long before the norm does; those of the scaled elements do neither.
     let tiny = if input.dtype().is_double() { 1e-140 } else { 1e-15 };

@@ -44,7 +44,7 @@ pub fn convolve(signal: &Array, filter: &Array, rank: usize, extent: Extent, dom
     {
         return fft_convolve(signal, filter, rank, extent);
     }
-    sums(signal, filter, &batch)?.expr().cast(signal.dtype()).done()
+    sums(signal, filter, &batch)?.expr().cast_amount(signal.dtype()).done()
 }
 
 /// Down the columns with one vector, then along the rows with another.
@@ -66,7 +66,7 @@ pub fn convolve_separable(column_filter: &Array, row_filter: &Array, signal: &Ar
         let filter = filter.reshape(Shape::SCALAR.with(dim, filter.len())?)?;
         result = sums(&result, &filter, &Batch::unchecked(result.shape(), filter.shape(), 2, extent)?)?;
     }
-    result.expr().cast(signal.dtype()).done()
+    result.expr().cast_amount(signal.dtype()).done()
 }
 
 /// A finite impulse response filter, down the columns.

@@ -36,7 +36,7 @@ pub fn fft_convolve(signal: &Array, filter: &Array, rank: usize, extent: Extent)
     let product = (spectrum(signal, 1.0)?.expr() * &spectrum(filter, scale)?).done()?;
     let wanted = |whole: &Layout| whole.sliced(batch.shape, &batch.starts, &[1; RANK]);
     let result = transform(&product, back, lengths, 1.0)?.rearranged(wanted)?.expr();
-    if dtype.is_float() { result } else { result.unary(UnaryOp::Round) }.cast(dtype).done()
+    if dtype.is_float() { result } else { result.unary(UnaryOp::Round) }.cast_amount(dtype).done()
 }
 
 /// A transform's error grows with its largest values, so wide integers need doubles to come out exact.
