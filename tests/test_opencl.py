@@ -65,3 +65,14 @@ def test_f32_needs_no_f64(script):
         print(ask(af, "af_get_dbl_support", C.c_bool, 0), refusal(af, af.upload, sample((2,), "f64"))[0])
     """
     assert script(text, AF_OPENCL_F64="0") == "False 401\n"
+
+
+@only_opencl
+def test_exit_does_not_race_the_compiler(script, tmp_path):
+    """A CPU driver finishes compiling at the first launch, so nothing may be left of it when the call returns."""
+    text = """
+        import os, pathlib
+        af.call("af_eval", af.new("af_sin", af.upload(sample((100,)))))
+        print(not is_pocl(af) or any(pathlib.Path(os.environ["POCL_CACHE_DIR"]).rglob("*.so")))
+    """
+    assert script(text, POCL_CACHE_DIR=str(tmp_path)) == "True\n"

@@ -1,7 +1,7 @@
 //! One device's queue, memory and kernels.
 
 use std::any::Any;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use opencl3::command_queue::{
     enqueue_write_buffer, retain_command_queue,
 };
 use opencl3::context::context::retain_context;
-use opencl3::device::{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, Device};
+use opencl3::device::{CL_DEVICE_TYPE_CPU, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, Device};
 use opencl3::kernel::set_kernel_arg;
 use opencl3::memory::{
     CL_MAP_READ, CL_MAP_WRITE, CL_MEM_ALLOC_HOST_PTR, CL_MEM_CONTEXT, CL_MEM_READ_WRITE, CL_MEM_SIZE, create_buffer,
@@ -135,7 +135,8 @@ impl OpenCl {
         let kernel = opencl3::kernel::Kernel::create(&program, name).of("clCreateKernel")?;
         let compiled = Arc::new(Lock::new(Some((kernel, program))));
         self.kernels.lock().push(Arc::clone(&compiled));
-        Ok(Box::new(Function { opencl: self, compiled }))
+        let variants = (self.kind()? & CL_DEVICE_TYPE_CPU != 0).then(Lock::default);
+        Ok(Box::new(Function { opencl: self, compiled, variants }))
     }
 }
 
@@ -272,6 +273,8 @@ impl Driver for OpenCl {
 struct Function {
     opencl: &'static OpenCl,
     compiled: Compiled,
+    /// On a CPU, the kinds of launch so far: the size of a group, and whether the grid is large.
+    variants: Option<Lock<HashSet<(usize, bool)>>>,
 }
 
 impl Kernel for Function {
@@ -290,6 +293,11 @@ impl Kernel for Function {
         // SAFETY: every argument is set, and the sizes are of one dimension.
         self.opencl.enqueue("clEnqueueNDRangeKernel", |queue| unsafe {
             enqueue_nd_range_kernel(queue, kernel.get(), 1, null(), &(groups * group_size), &group_size, 0, null())
-        })
+        })?;
+        drop(compiled);
+        // PoCL compiles each variant on its own thread, and crashes if an exit destroys LLVM's globals meanwhile.
+        let variant = (group_size, groups * group_size >= usize::from(u16::MAX));
+        let is_new = self.variants.as_ref().is_some_and(|variants| variants.lock().insert(variant));
+        if is_new { self.opencl.synchronize() } else { Ok(()) }
     }
 }
