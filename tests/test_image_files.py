@@ -53,6 +53,16 @@ def test_other_formats_come_back_nearly_the_same(af, tmp_path, extension):
     np.testing.assert_allclose(load(af, path, True)[..., :3] * scale, ramp, atol=3)
 
 
+@pytest.mark.parametrize("progressive", [False, True])
+@pytest.mark.parametrize("subsampling", ["4:4:4", "4:2:2", "4:2:0"])
+def test_a_jpeg_in_gray_is_its_own_luma(af, tmp_path, subsampling, progressive):
+    path, saturated = tmp_path / "image.jpg", np.tile(RGB // 128 * 255, (3, 3, 1))
+    Image.fromarray(saturated).save(path, subsampling=subsampling, progressive=progressive)
+    with Image.open(path) as image:
+        image.draft("L", image.size)
+        np.testing.assert_array_equal(load(af, path, False), image)
+
+
 @pytest.mark.parametrize(("dtype", "extension"), [("u2", "png"), ("u2", "tif"), ("u2", "pnm"), ("f4", "tif")])
 def test_native_samples_are_kept(af, tmp_path, dtype, extension):
     for image in (GRAY, RGB):

@@ -5,13 +5,22 @@ use std::io::Cursor;
 
 use ferrofire_core::{DType, Error, Result, ensure, error};
 use image::{ImageDecoder, ImageError, ImageReader};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
 
 use super::{Format, Raster, check_pixels, unusual_tiff};
 
-pub fn decode(bytes: &[u8], format: Format) -> Result<Raster> {
+/// With `prefers_gray`, a file that stores its luma apart gives only that.
+pub fn decode(bytes: &[u8], format: Format, prefers_gray: bool) -> Result<Raster> {
     ensure!(format != Format::Jpeg || is_whole_jpeg(bytes), Runtime, "it is truncated");
     if format == Format::Tiff
         && let Some(raster) = unusual_tiff::decode(bytes)?
+    {
+        return Ok(raster);
+    }
+    if format == Format::Jpeg
+        && prefers_gray
+        && let Some(raster) = jpeg_luma(bytes)?
     {
         return Ok(raster);
     }
@@ -25,12 +34,29 @@ pub fn decode(bytes: &[u8], format: Format) -> Result<Raster> {
         2 => DType::U16,
         _ => DType::F32,
     };
-    // Zeroed pages cost nothing until they are written, so a file that declares more than it holds is cheap.
-    let mut samples = bytemuck::allocation::try_zeroed_vec(decoder.total_bytes() as usize)
-        .map_err(|()| error!(NoMemory, "no host memory for {width} by {height} pixels"))?;
+    let mut samples = blank(decoder.total_bytes() as usize)?;
     decoder.read_image(&mut samples).map_err(refusal)?;
     let raster = Raster { width, height, channels: colour.channel_count().into(), dtype, bytes: samples };
     Ok(if has_palette(bytes, format) { without_idle_channels(raster) } else { raster })
+}
+
+/// Luma that is recomputed from the colours is off wherever one of them was clipped.
+fn jpeg_luma(bytes: &[u8]) -> Result<Option<Raster>> {
+    let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
+    let options = options.set_strict_mode(false).jpeg_set_out_colorspace(ColorSpace::Luma);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+    let has_luma = decoder.decode_headers().is_ok() && decoder.input_colorspace() == Some(ColorSpace::YCbCr);
+    let Some((width, height)) = decoder.dimensions().filter(|_| has_luma) else { return Ok(None) };
+    check_pixels(width as u64, height as u64)?;
+    let mut samples = blank(width * height)?;
+    decoder.decode_into(&mut samples).map_err(damage)?;
+    Ok(Some(Raster { width: width as u32, height: height as u32, channels: 1, dtype: DType::U8, bytes: samples }))
+}
+
+/// Zeroed pages cost nothing until they are written, so a file that declares more than it holds is cheap.
+fn blank(bytes: usize) -> Result<Vec<u8>> {
+    bytemuck::allocation::try_zeroed_vec(bytes)
+        .map_err(|()| error!(NoMemory, "no host memory for {bytes} bytes of pixels"))
 }
 
 fn refusal(cause: ImageError) -> Error {

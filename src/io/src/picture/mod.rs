@@ -53,7 +53,7 @@ pub fn load(device: DeviceRef, path: &Path, reading: Reading) -> Result<Array> {
 /// `named` matters only for a format that has no signature.
 pub fn read(device: DeviceRef, bytes: &[u8], named: Option<Format>, reading: Reading) -> Result<Array> {
     let format = Format::of_content(bytes, named)?;
-    let Raster { width, height, channels, dtype, bytes } = decode::decode(bytes, format)?;
+    let Raster { width, height, channels, dtype, bytes } = decode::decode(bytes, format, reading == Reading::Gray)?;
     let interleaved =
         Array::from_bytes(device, dtype, Shape::new(&[channels, width as usize, height as usize])?, &bytes)?;
     let planes = data::reorder(&interleaved, [2, 1, 0, 3])?;
@@ -62,9 +62,7 @@ pub fn read(device: DeviceRef, bytes: &[u8], named: Option<Format>, reading: Rea
         (Reading::Gray, 1 | 2) => plane(0)?,
         (Reading::Gray, _) => {
             let weighted = |channel| plane(channel).map(|plane| plane.expr().cast(F32) * LUMA_WEIGHTS[channel]);
-            let luma = weighted(0)? + weighted(1)? + weighted(2)?;
-            // A JPEG file holds its luma in whole numbers.
-            if format == Format::Jpeg { (luma + 0.5).cast(U8) } else { luma }.done()?
+            (weighted(0)? + weighted(1)? + weighted(2)?).done()?
         }
         (Reading::Colour, 1) => data::tile(&planes, [1, 1, 3, 1])?,
         (_, 2) => data::join(2, &[plane(0)?, plane(0)?, plane(0)?, plane(1)?])?,
