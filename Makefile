@@ -1,8 +1,13 @@
 # make           build the four libraries into build/lib
 # make demo      build, and run an example on the best device
 # make test      build, lint, and run every test
-# make lint      rustfmt, clippy, ruff and mypy
+# make lint      rustfmt, clippy, the C++ compiler's warnings, ruff and mypy
+# make bench     time every workload beside its peers; BACKEND=cuda for a GPU
+# make install   into PREFIX (/usr/local) and LIBDIR (lib), under DESTDIR
+# make packages  make deb, rpm and tarball: binary packages, in build/packages. On macOS, make pkg
+# make dist      a source tarball that builds with no network, in build/packages
 # make headers   regenerate include/af/c from the Rust exports
+# make notices   regenerate the licences of the crates that are linked in
 #
 # What a target lacks, it installs under build/.
 
@@ -12,6 +17,11 @@ PYTHON ?= python3
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= $(CURDIR)/target
 CMAKE ?= $(or $(shell command -v cmake),$(VENV)/bin/cmake)
+CPACK = $(dir $(CMAKE))cpack
+PREFIX ?= /usr/local
+LIBDIR ?= lib
+BACKEND ?= cpu
+SOURCES = ferrofire-$(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 CBINDGEN_VERSION := 0.29.4
 CBINDGEN := $(BUILD)/cbindgen-$(CBINDGEN_VERSION)/bin/cbindgen
 
@@ -24,11 +34,22 @@ NVRTC_FOLDER = $(shell find $(CURDIR)/$(VENV) -name 'libnvrtc.so.*' -exec dirnam
 WITH_NVRTC = $(if $(NVRTC_FOLDER),LD_LIBRARY_PATH="$${LD_LIBRARY_PATH:+$$LD_LIBRARY_PATH:}$(NVRTC_FOLDER)")
 NVIDIA_DRIVER := $(wildcard /dev/nvidiactl /proc/driver/nvidia/version /usr/lib/wsl/lib/libcuda.so.1)
 
-.PHONY: all compilers demo test lint headers check-headers generated-headers clean
+.PHONY: all compilers demo test lint bench install packages deb rpm tarball pkg dist
+.PHONY: headers check-headers generated-headers notices clean
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
+configure = @$(call exclusively,cmake) $(CMAKE) --log-level=WARNING $(BUILD)/cmake $(1) >/dev/null
+package = $(call configure,-DCMAKE_INSTALL_PREFIX=/usr -DFERROFIRE_PACKAGE=$(1) -DFERROFIRE_LIBDIR=$(2) \
+    $(if $(MAINTAINER),-DFERROFIRE_MAINTAINER="$(MAINTAINER)")) \
+    && $(CPACK) --config $(BUILD)/cmake/CPackConfig.cmake -B $(BUILD)/cmake/packages \
+    && mkdir -p $(BUILD)/packages && mv $(BUILD)/cmake/packages/*.$(3) $(BUILD)/packages \
+    && $(CMAKE) $(BUILD)/cmake -DFERROFIRE_PACKAGE=TGZ >/dev/null
+
+# CMake reads CFLAGS, CXXFLAGS and LDFLAGS only once, and CPPFLAGS never. Cargo reads RUSTFLAGS itself.
 all: compilers $(BUILD)/cmake/Makefile
+	$(if $(CPPFLAGS)$(CFLAGS)$(CXXFLAGS)$(LDFLAGS),$(call configure,-DCMAKE_C_FLAGS="$(CPPFLAGS) $(CFLAGS)" \
+	    -DCMAKE_CXX_FLAGS="$(CPPFLAGS) $(CXXFLAGS)" -DCMAKE_SHARED_LINKER_FLAGS="$(LDFLAGS)"))
 	@$(call exclusively,cmake) $(CMAKE) --build $(BUILD)/cmake --parallel 4
 
 compilers:
@@ -49,7 +70,7 @@ $(VENV)/%.installed: tools/requirements/%.txt | compilers
 
 demo: all $(if $(NVIDIA_DRIVER),$(VENV)/nvrtc.installed)
 	$(CC) -O2 -Wall -Wextra -Werror -Iinclude examples/option_pricing.c -o $(BUILD)/option_pricing \
-	    -L$(BUILD)/lib -Wl,-rpath,'$$ORIGIN/lib' -laf -lm
+	    -L$(BUILD)/lib -Wl,-rpath,$(CURDIR)/$(BUILD)/lib -laf -lm
 	@$(WITH_NVRTC) $(BUILD)/option_pricing
 
 test: export POCL_CACHE_DIR ?= $(CURDIR)/$(BUILD)/pocl-cache
@@ -65,9 +86,51 @@ lint: compilers $(VENV)/test.installed
 	    || { echo "Installing rustfmt and clippy"; rustup component add rustfmt clippy; }
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --workspace --all-targets -- -D warnings
+	$(CXX) -std=c++17 -fsyntax-only -Wall -Wextra -Werror -DAFDLL -Iinclude src/cpp/*.cpp
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
+
+bench: all $(VENV)/test.installed $(VENV)/$(if $(filter cpu,$(BACKEND)),peers,gpu-peers).installed
+	$(VENV)/bin/python tools/yardstick $(BUILD)/lib/libaf.so.3 --backend $(BACKEND) $(if $(filter cpu,$(BACKEND)),,--gpu)
+	$(CC) -O2 -Wall -Wextra -Werror tools/overhead.c -ldl -lm -o $(BUILD)/overhead
+	$(WITH_NVRTC) $(BUILD)/overhead $(BUILD)/lib/libaf$(BACKEND).so.3
+
+# Under sudo it only copies what was built, since root seldom has Rust.
+install: $(if $(and $(SUDO_USER),$(wildcard $(BUILD)/lib/libaf.so)),,all)
+	$(call configure,-DCMAKE_INSTALL_PREFIX="$(PREFIX)" -DFERROFIRE_PACKAGE=TGZ -DFERROFIRE_LIBDIR="$(LIBDIR)")
+	DESTDIR="$(DESTDIR)" $(CMAKE) --install $(BUILD)/cmake
+
+needs_deb = $(foreach tool,dpkg-shlibdeps file,$(call require,$(tool),install it (apt install dpkg-dev file)))
+needs_rpm = $(call require,rpmbuild,install it (apt install rpm, or dnf install rpm-build))
+# A missing tool stops the build before anything is compiled.
+$(if $(filter packages deb,$(MAKECMDGOALS)),$(strip $(needs_deb)))
+$(if $(filter packages rpm,$(MAKECMDGOALS)),$(needs_rpm))
+
+packages: deb rpm tarball
+
+deb: all
+	$(call package,DEB,lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH),deb)
+
+rpm: all
+	$(call package,RPM,lib64,rpm)
+
+tarball: all
+	$(call package,TGZ,lib,tar.gz)
+
+pkg: all
+	$(call package,productbuild,lib,pkg)
+
+dist: compilers
+	$(call require,git,install it (apt install git, or dnf install git))
+	rm -rf $(BUILD)/$(SOURCES) && mkdir -p $(BUILD)/$(SOURCES)/.cargo $(BUILD)/packages
+	git archive HEAD | tar -x -C $(BUILD)/$(SOURCES)
+	cd $(BUILD)/$(SOURCES) && $(CARGO) vendor --locked --quiet --respect-source-config
+	cp packaging/vendored.toml $(BUILD)/$(SOURCES)/.cargo/config.toml
+	tar -czf $(BUILD)/packages/$(SOURCES)-source.tar.gz -C $(BUILD) $(SOURCES) && rm -r $(BUILD)/$(SOURCES)
+
+notices:
+	$(PYTHON) tools/notices >packaging/THIRD-PARTY-NOTICES
 
 $(CBINDGEN): | compilers
 	@echo "Installing cbindgen $(CBINDGEN_VERSION) into $(dir $(@D))"
@@ -89,5 +152,5 @@ check-headers: generated-headers
 	@diff -ru include/af/c $(BUILD)/headers || { echo "include/af/c is out of date: run 'make headers'"; exit 1; }
 
 clean:
-	rm -rf $(BUILD)/cmake $(BUILD)/lib $(BUILD)/headers $(BUILD)/option_pricing
+	rm -rf $(BUILD)/cmake $(BUILD)/lib $(BUILD)/packages $(BUILD)/headers $(BUILD)/option_pricing
 	$(CARGO) clean

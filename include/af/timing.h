@@ -4,13 +4,19 @@
 #include <af/defines.h>
 
 #ifdef __cplusplus
+#if !defined(_WIN32) && !defined(__APPLE__)
 #include <sys/time.h>
+#endif
 
 namespace af {
 
 /** A stopwatch. It does not wait for the device: call `sync` before reading it. */
 struct timer {
+#if defined(_WIN32) || defined(__APPLE__)
+    long long val;
+#else
     struct timeval val;
+#endif
 
     AFAPI static timer start();
     /** Seconds since this thread last called `start`. */

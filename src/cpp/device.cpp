@@ -1,6 +1,8 @@
 #include <af/compatible.h>
 #include <af/device.h>
 
+#include <climits>
+
 #include "scalar.hpp"
 
 namespace af {
@@ -8,11 +10,9 @@ namespace af {
 namespace {
 
 dim_t bytesOf(size_t elements, dtype type) {
-    dim_t bytes;
-    if (__builtin_mul_overflow(elements, getSizeOf(type), &bytes)) {
-        refuse(AF_ERR_NO_MEM, "%zu elements do not fit in any memory", elements);
-    }
-    return bytes;
+    const size_t size = getSizeOf(type);
+    if (elements > LLONG_MAX / size) refuse(AF_ERR_NO_MEM, "%zu elements do not fit in any memory", elements);
+    return static_cast<dim_t>(elements * size);
 }
 
 }  // namespace

@@ -2,7 +2,8 @@
 #include <af/timing.h>
 
 #include <algorithm>
-#include <ctime>
+#include <chrono>
+#include <cstring>
 
 namespace af {
 
@@ -10,10 +11,14 @@ namespace {
 
 thread_local timer lastStarted;
 
+using Clock = std::chrono::steady_clock;
+
+/// A timer has another type on each platform, but always has room for ours.
 timer now() {
-    timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return {{time.tv_sec, time.tv_nsec / 1000}};
+    const Clock::rep ticks = Clock::now().time_since_epoch().count();
+    timer time{};
+    std::memcpy(&time.val, &ticks, sizeof ticks);
+    return time;
 }
 
 double secondsPerCall(void (*fn)(), int calls) {
@@ -30,8 +35,9 @@ timer timer::start() { return lastStarted = now(); }
 double timer::stop() { return stop(lastStarted); }
 
 double timer::stop(timer start) {
-    const timeval end = now().val;
-    return (end.tv_sec - start.val.tv_sec) + 1e-6 * (end.tv_usec - start.val.tv_usec);
+    Clock::rep ticks;
+    std::memcpy(&ticks, &start.val, sizeof ticks);
+    return std::chrono::duration<double>(Clock::now().time_since_epoch() - Clock::duration(ticks)).count();
 }
 
 double timeit(void (*fn)()) {

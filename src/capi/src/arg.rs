@@ -3,9 +3,8 @@
 //! In the headers `Out<T>` is `T *`, `In<T>` is `const T *`, `Enum<T>` is `T`, `Flag` and `Byte` are `bool`, and `Text`
 //! is `const char *`.
 
-use std::ffi::{CStr, OsStr, c_char, c_int};
+use std::ffi::{CStr, c_char, c_int};
 use std::marker::PhantomData;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use ferrofire_core::{Array, Error, ErrorKind, Result, Shape, ensure, error};
@@ -125,9 +124,13 @@ impl Text {
         String::from_utf8_lossy(self.get("the text").unwrap_or_default()).into_owned()
     }
 
-    /// A file's name, which may be any bytes.
+    /// A file's name, which may be any bytes; on Windows, UTF-8.
     pub fn path(&self, name: &str) -> Result<&Path> {
-        self.get(name).map(|bytes| Path::new(OsStr::from_bytes(bytes)))
+        #[cfg(unix)]
+        let path: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(self.get(name)?);
+        #[cfg(windows)]
+        let path = str::from_utf8(self.get(name)?).map_err(|cause| error!(Argument, "{name} is not UTF-8: {cause}"))?;
+        Ok(Path::new(path))
     }
 }
 

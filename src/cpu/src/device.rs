@@ -8,10 +8,7 @@ use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Program, Result, 
 
 use crate::element::Elements;
 use crate::parallel::copy;
-use crate::{compact, histogram, info, map, random, reduce, scan, scatter};
-
-const CACHE_LINE: usize = 64;
-const HUGE_PAGE: usize = 2 << 20;
+use crate::{compact, histogram, info, map, platform, random, reduce, scan, scatter};
 
 pub(crate) struct Cpu {
     info: DeviceInfo,
@@ -43,16 +40,8 @@ impl Memory for Cpu {
     }
 
     fn allocate(&self, bytes: usize) -> Result<Address> {
-        let huge = bytes >= 2 * HUGE_PAGE;
-        let mut memory = std::ptr::null_mut();
-        // SAFETY: both alignments are powers of two and multiples of a pointer's size.
-        let status = unsafe { libc::posix_memalign(&mut memory, if huge { HUGE_PAGE } else { CACHE_LINE }, bytes) };
-        ensure!(status == 0, NoMemory, "cannot allocate {bytes} bytes of host memory");
-        #[cfg(target_os = "linux")]
-        if huge {
-            // SAFETY: the range was just allocated. The advice changes no contents, and may be refused.
-            unsafe { libc::madvise(memory, bytes, libc::MADV_HUGEPAGE) };
-        }
+        let memory = platform::allocate(bytes);
+        ensure!(!memory.is_null(), NoMemory, "cannot allocate {bytes} bytes of host memory");
         Ok(Address(memory as usize))
     }
 

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 
 use ferrofire_core::device::{Backend, DeviceInfo};
 
-use crate::parallel;
+use crate::{parallel, platform};
 
 pub fn describe() -> DeviceInfo {
     let vendor = match processor("vendor_id").as_deref() {
@@ -15,9 +15,7 @@ pub fn describe() -> DeviceInfo {
         _ => "Unknown",
     };
     let model = processor("model name").unwrap_or_else(|| std::env::consts::ARCH.into());
-    // SAFETY: `sysconf` only returns numbers.
-    let [pages, page] = [libc::_SC_PHYS_PAGES, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) });
-    let memory = (pages as usize).saturating_mul(page as usize);
+    let memory = platform::memory();
     DeviceInfo {
         backend: Backend::Cpu,
         name: vendor.into(),

@@ -15,6 +15,7 @@ mod map;
 pub mod math;
 mod monoid;
 pub mod parallel;
+mod platform;
 mod random;
 mod recurrence;
 mod reduce;

@@ -159,6 +159,7 @@ mod tests {
         assert_eq!(receiver.recv(), Ok(true));
     }
 
+    #[cfg(unix)]
     #[test]
     fn a_forked_child_starts_its_own_pool() {
         assert!(visits_each_item_once());

@@ -1,19 +1,12 @@
 //! Finds NVIDIA's libraries, which toolkits and Python wheels install where the loader does not look.
 
 use std::env;
-use std::ffi::{CStr, CString, OsStr, c_void};
-use std::mem::MaybeUninit;
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::{CStr, c_void};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
-use std::ptr::NonNull;
 
 /// A shared library that stays loaded. Once it is, the loader finds it by its SONAME too, and so does cudarc.
-pub struct Library(NonNull<c_void>);
-
-// SAFETY: the loader lets any thread use a library's handle.
-unsafe impl Send for Library {}
-// SAFETY: and lets threads use it at the same time.
-unsafe impl Sync for Library {}
+pub struct Library(ManuallyDrop<libloading::Library>);
 
 impl Library {
     /// Opens `file`, such as `libnvrtc.so.13`, from the first of these that has it: the folder of our own library,
@@ -27,34 +20,57 @@ impl Library {
             .or_else(|| wheel_folders(own.as_deref()).find_map(open_in))
     }
 
+    /// The file is named as on Linux.
     pub fn open(path: &Path) -> Option<Self> {
-        let path = CString::new(path.as_os_str().as_bytes()).ok()?;
-        // SAFETY: the path is a C string, and NVIDIA's libraries may be loaded at any time.
-        NonNull::new(unsafe { libc::dlopen(path.as_ptr(), libc::RTLD_LAZY | libc::RTLD_LOCAL) }).map(Self)
+        let path =
+            if cfg!(windows) { path.with_file_name(dll_name(path.file_name()?.to_str()?)?) } else { path.into() };
+        // SAFETY: NVIDIA's libraries may be loaded at any time.
+        unsafe { libloading::Library::new(path) }.ok().map(|library| Self(ManuallyDrop::new(library)))
     }
 
     /// # Safety
     /// `F` is the type of a pointer to the function called `name`.
-    pub unsafe fn function<F>(&self, name: &CStr) -> Option<F> {
+    pub unsafe fn function<F: Copy>(&self, name: &CStr) -> Option<F> {
         // SAFETY: the library is never closed, and the caller vouches for the type.
-        unsafe {
-            NonNull::new(libc::dlsym(self.0.as_ptr(), name.as_ptr())).map(|address| std::mem::transmute_copy(&address))
-        }
+        unsafe { self.0.get(name) }.ok().map(|symbol| *symbol)
     }
 }
 
+/// `libcublas.so.13` is `cublas64_13.dll`.
+fn dll_name(file: &str) -> Option<String> {
+    let (name, version) = file.strip_prefix("lib")?.split_once(".so.")?;
+    Some(format!("{name}64_{}{}.dll", version.replace('.', ""), if name == "nvrtc" { "0_0" } else { "" }))
+}
+
 /// The folder of the loaded file that holds `code`.
+#[cfg(unix)]
 pub fn folder_of(code: *const c_void) -> Option<PathBuf> {
-    let mut info = MaybeUninit::<libc::Dl_info>::uninit();
+    use std::os::unix::ffi::OsStrExt;
+    let mut info = std::mem::MaybeUninit::<libc::Dl_info>::uninit();
     // SAFETY: `dladdr` takes any address. On success it fills `info`, whose name lasts while the file is loaded.
     let file =
         unsafe { (libc::dladdr(code, info.as_mut_ptr()) != 0).then(|| CStr::from_ptr(info.assume_init().dli_fname))? };
-    Path::new(OsStr::from_bytes(file.to_bytes())).parent().map(Path::to_owned)
+    Path::new(std::ffi::OsStr::from_bytes(file.to_bytes())).parent().map(Path::to_owned)
+}
+
+#[cfg(windows)]
+pub fn folder_of(code: *const c_void) -> Option<PathBuf> {
+    use std::os::windows::ffi::OsStringExt;
+
+    use windows_sys::Win32::System::LibraryLoader::*;
+    let (mut module, mut name) = (std::ptr::null_mut(), [0; 1024]);
+    let flags = GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
+    // SAFETY: with these flags any address will do, and the name has room for as much as is asked for.
+    let len = unsafe {
+        (GetModuleHandleExW(flags, code.cast(), &mut module) != 0)
+            .then(|| GetModuleFileNameW(module, name.as_mut_ptr(), name.len() as u32))?
+    };
+    Path::new(&std::ffi::OsString::from_wide(&name[..len as usize])).parent().map(Path::to_owned)
 }
 
 fn toolkit_folders() -> impl Iterator<Item = PathBuf> {
     let roots = env::var_os("CUDA_PATH").map(PathBuf::from).into_iter().chain(["/usr/local/cuda".into()]);
-    roots.flat_map(|root| [root.join("lib64"), root.join("lib")])
+    roots.flat_map(|root| ["lib64", "lib", "bin/x64", "bin"].map(|folder| root.join(folder)))
 }
 
 /// The wheels beside our own, then those of the running Python, the active environment, the user and the `PATH`.
@@ -79,7 +95,7 @@ fn wheel_folders(own: Option<&Path>) -> impl Iterator<Item = PathBuf> {
 fn entries(folder: &Path, prefix: &str) -> Vec<PathBuf> {
     let all = folder.read_dir().into_iter().flatten().flatten();
     let mut paths: Vec<_> = all
-        .filter(|entry| entry.file_name().as_bytes().starts_with(prefix.as_bytes()))
+        .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(prefix.as_bytes()))
         .map(|entry| entry.path())
         .collect();
     paths.sort();

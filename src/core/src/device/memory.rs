@@ -15,7 +15,7 @@ pub trait Memory: Any {
     /// Readies the device for the calling thread. The first call creates its context and queue.
     fn activate(&self) -> Result<()>;
 
-    /// Memory aligned to at least 64 bytes, or `ErrorKind::NoMemory`. Only the pool calls this.
+    /// Memory aligned for any type, or `ErrorKind::NoMemory`. Only the pool and clients' managers call this.
     fn allocate(&self, bytes: usize) -> Result<Address>;
 
     /// Frees what `allocate` gave, after the queued work that uses it. Any thread may call, even while exiting.

@@ -15,7 +15,12 @@ use crate::{host, registry};
 fn description() -> Result<String> {
     let (backend, active) = (registry::backend(), registry::device_number());
     let (devices, revision) = (registry::devices(backend)?, REVISION.to_string_lossy());
-    let mut text = format!("ArrayFire v3.10.0 ({backend}, 64-bit Linux, build {revision})\n");
+    let system = match std::env::consts::OS {
+        "windows" => "Windows",
+        "macos" => "Mac OSX",
+        _ => "Linux",
+    };
+    let mut text = format!("ArrayFire v3.10.0 ({backend}, 64-bit {system}, build {revision})\n");
     if let Some(preamble) = &devices[0].info().preamble {
         _ = writeln!(text, "{preamble}");
     }

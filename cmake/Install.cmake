@@ -1,0 +1,33 @@
+# The installed tree. Every path inside it is relative, so it can be moved.
+set(FERROFIRE_LIBDIR lib CACHE STRING "Where the libraries are installed, under the prefix")
+set(libdir "${FERROFIRE_LIBDIR}")
+if(IS_ABSOLUTE "${libdir}")
+    file(RELATIVE_PATH libdir "${CMAKE_INSTALL_PREFIX}" "${libdir}")
+endif()
+file(RELATIVE_PATH prefix_from_pkgconfig "${CMAKE_INSTALL_PREFIX}/${libdir}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+string(REGEX REPLACE "/$" "" prefix_from_pkgconfig "${prefix_from_pkgconfig}")
+
+# Each library is a component, and so a package.
+set(libraries af afcpu afopencl afcuda)
+set(components unified cpu opencl cuda)
+foreach(library component IN ZIP_LISTS libraries components)
+    if(NOT TARGET ${library})
+        continue()
+    endif()
+    install(TARGETS ${library}
+        LIBRARY DESTINATION "${libdir}" COMPONENT ${component} NAMELINK_COMPONENT dev
+        RUNTIME DESTINATION "${libdir}" COMPONENT ${component}
+        ARCHIVE DESTINATION "${libdir}" COMPONENT dev)
+    configure_file(packaging/library.pc.in ${library}.pc @ONLY)
+    install(FILES "${PROJECT_BINARY_DIR}/${library}.pc" DESTINATION "${libdir}/pkgconfig" COMPONENT dev)
+endforeach()
+
+include(CMakePackageConfigHelpers)
+configure_file(packaging/ArrayFireConfig.cmake.in ArrayFireConfig.cmake @ONLY)
+write_basic_package_version_file(ArrayFireConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/ArrayFireConfig.cmake" "${PROJECT_BINARY_DIR}/ArrayFireConfigVersion.cmake"
+    DESTINATION share/ArrayFire/cmake COMPONENT dev)
+install(DIRECTORY include/ DESTINATION include COMPONENT dev)
+install(DIRECTORY examples DESTINATION share/ArrayFire COMPONENT dev)
+install(DIRECTORY docs DESTINATION share/doc/ferrofire COMPONENT meta)
+install(FILES README.md LICENSE packaging/THIRD-PARTY-NOTICES DESTINATION share/doc/ferrofire COMPONENT meta)

@@ -1,0 +1,14 @@
+# As in Linux.cmake. Each library calls its own functions, since names are bound by library.
+function(ferrofire_link name prefixes driver)
+    list(TRANSFORM prefixes REPLACE "(.+)" "_\\1_*")
+    list(APPEND prefixes "__ZN2af*" "__ZNK2af*" "__ZT?N2af*")
+    list(JOIN prefixes "\n" patterns)
+    set(exports "${PROJECT_BINARY_DIR}/${name}.exports")
+    file(CONFIGURE OUTPUT "${exports}" CONTENT "${patterns}\n")
+    target_link_libraries(${name} PRIVATE
+        "-framework Carbon" "-framework Cocoa" "-framework Metal" "-framework MetalKit")
+    target_link_options(${name} PRIVATE
+        "LINKER:-force_load,${ferrofire_archive},-exported_symbols_list,${exports},-dead_strip")
+    set_target_properties(${name} PROPERTIES
+        LINK_DEPENDS "${exports};${ferrofire_archive}" LIBRARY_OUTPUT_DIRECTORY "${FERROFIRE_LIBRARY_DIR}")
+endfunction()
