@@ -4,7 +4,7 @@ import ctypes as C
 
 import numpy as np
 
-from afcall import NUMPY, AfError, Index, Seq, dims_of
+from afcall import NUMPY, AfError, Array, Index, Seq, dims_of
 
 SPAN = (1, 1, 0)
 REAL_TYPES = [name for name in NUMPY if name[0] != "c"]
@@ -36,6 +36,42 @@ def as_lazy(af, data):
     return af.new(
         "af_select", af.upload(mask), af.upload(np.where(mask, data, zero)), af.upload(np.where(mask, zero, data))
     )
+
+
+class Tensor(C.Structure):
+    """DLManagedTensorVersioned."""
+
+    _fields_ = [
+        *[(name, C.c_uint32) for name in ("major", "minor")],
+        *[(name, C.c_void_p) for name in ("manager_ctx", "deleter", "flags", "data")],
+        *[(name, C.c_int32) for name in ("device_type", "device_id", "ndim")],
+        *[("code", C.c_uint8), ("bits", C.c_uint8), ("lanes", C.c_uint16)],
+        *[(name, C.POINTER(C.c_int64)) for name in ("shape", "strides")],
+        ("byte_offset", C.c_uint64),
+    ]
+
+
+def exported(af, array):
+    tensor = C.POINTER(Tensor)()
+    assert af.dll.afx_to_dlpack(C.byref(tensor), array, None) == 0
+    return tensor.contents
+
+
+def imported(af, tensor):
+    handle = C.c_void_p()
+    if code := af.dll.afx_from_dlpack(C.byref(handle), C.byref(tensor)):
+        raise AfError("afx_from_dlpack", code)
+    return Array(af, handle.value)
+
+
+def as_foreign(af, data):
+    """Another library's memory: row-major, and backwards along the first dimension."""
+    tensor = exported(af, af.upload(data[::-1].T))
+    tensor.ndim = 4
+    for dim, extent in enumerate(data.shape):
+        tensor.shape[dim], tensor.strides[dim] = extent, int(np.prod(data.shape[dim + 1 :])) * (1 if dim else -1)
+    tensor.byte_offset = data[1:].nbytes
+    return imported(af, tensor)
 
 
 FORMS = {"plain": lambda af, data: af.upload(data), "view": as_view, "lazy": as_lazy}
@@ -100,3 +136,27 @@ def indexers(*picks):
 
 def assign_in_place(af, target, picks, source):
     af.call("af_assign_gen", C.byref(target._as_parameter_), target, *indexers(*picks), source)
+
+
+def random_stack(shape, dtype, seed=0):
+    """`sample`, as NumPy stacks matrices: in the last two dimensions."""
+    return sample(shape, dtype, seed).transpose(3, 2, 0, 1)
+
+
+def matrices(array):
+    return array.host().transpose(3, 2, 0, 1)
+
+
+def stacked(stack):
+    """NumPy's stack, in ArrayFire's order."""
+    return stack.transpose(2, 3, 1, 0)
+
+
+def adjoint(stack):
+    return stack.swapaxes(-1, -2).conj()
+
+
+def assert_rounding(got, wanted, slack=1):
+    """They differ by no more than a factorization's rounding."""
+    rounding = np.finfo(got.dtype).eps * 8 * max(got.shape[-2:]) * max(1, np.abs(wanted).max())
+    np.testing.assert_allclose(got, np.broadcast_to(wanted, got.shape), rtol=0, atol=rounding * slack, equal_nan=False)

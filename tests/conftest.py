@@ -52,7 +52,7 @@ def af(unified, backend):
 
 @pytest.fixture
 def script(backend, library_dir):
-    """Runs Python in a fresh process, with `af` on the backend, and gives what it printed."""
+    """Runs Python in a fresh process, with `af` on the backend, and gives what it printed. `errors` has its standard error."""
 
     def run(text, **environment):
         library = f"Library({str(library_dir / 'libaf.so.3')!r}, {backend!r})"
@@ -64,6 +64,7 @@ def script(backend, library_dir):
         command = [sys.executable, "-c", prelude + textwrap.dedent(text)]
         done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout + done.stderr
+        run.errors = done.stderr
         return done.stdout
 
     return run

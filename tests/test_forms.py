@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from afcall import TYPE_CODE, dims_of
-from arrays import FORMS, SPAN, assign_in_place, constant, sample
+from arrays import FORMS, SPAN, as_foreign, assign_in_place, constant, sample
 
 
 class Call:
@@ -70,8 +70,11 @@ CALLS = [
 ]
 
 
+EVERY_FORM = FORMS | {"foreign": as_foreign}
+
+
 def results(af, call, form, overwrite=False):
-    arguments = [FORMS[form](af, a) if isinstance(a, np.ndarray) else a for a in call.arguments]
+    arguments = [EVERY_FORM[form](af, a) if isinstance(a, np.ndarray) else a for a in call.arguments]
     outputs = af.outputs(call.outputs, f"af_{call.name}", *arguments)
     for given, array in zip(call.arguments, arguments):
         if overwrite and isinstance(given, np.ndarray):
@@ -84,7 +87,8 @@ def results(af, call, form, overwrite=False):
 @pytest.mark.parametrize("call", CALLS, ids=lambda call: call.name)
 def test_every_form_gives_one_result(af, call):
     wanted = results(af, call, "plain")
-    for form in FORMS:
-        # A result that shares its input's memory is meant to see a write in place.
-        for got, expected in zip(results(af, call, form, overwrite=not call.shares), wanted):
+    for form in EVERY_FORM:
+        # A result that shares its input's memory is meant to see a write in place, and arithmetic on foreign memory may.
+        overwrite = not call.shares and form in FORMS
+        for got, expected in zip(results(af, call, form, overwrite), wanted):
             np.testing.assert_array_equal(got, expected, form, strict=True)

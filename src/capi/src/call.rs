@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use ferrofire_core::{Array, Error, ErrorKind, Result, device, ensure, error};
+use ferrofire_core::{Array, Error, ErrorKind, Result, device, ensure, error, trace};
 
 use crate::af::defines::{af_array, af_err};
 use crate::af::exception;
@@ -82,6 +82,7 @@ pub fn publish(array: Array) -> af_array {
 }
 
 fn guarded(name: &str, body: &mut dyn FnMut() -> Result<()>) -> af_err {
+    let _span = trace::span("call", name);
     let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(error!(Internal, "internal error: {}", text.unwrap_or("a panic")))

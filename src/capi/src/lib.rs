@@ -7,6 +7,7 @@
 pub mod af;
 mod arg;
 mod call;
+mod dlpack;
 mod engines;
 mod handle;
 mod host;

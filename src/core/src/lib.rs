@@ -14,6 +14,7 @@ mod lock;
 mod memory;
 mod scalar;
 mod shape;
+pub mod trace;
 
 pub use array::{Array, Sharing};
 pub use device::{Device, DeviceRef};

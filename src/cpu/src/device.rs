@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use ferrofire_core::device::{DeviceInfo, Draw, Factorizations, Fused, Memory, Random, ReduceOp, Scan};
-use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Program, Result, View, ensure};
+use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Program, Result, View, ensure, trace};
 
 use crate::element::Elements;
 use crate::parallel::copy;
@@ -23,6 +23,10 @@ pub fn device() -> DeviceRef {
 impl Device for Cpu {
     fn factorizations(&'static self) -> Option<&'static dyn Factorizations> {
         Some(self)
+    }
+
+    fn small_factorizations(&'static self) -> Option<&'static dyn Factorizations> {
+        Some(&crate::linear::Small)
     }
 }
 
@@ -51,12 +55,14 @@ impl Memory for Cpu {
     }
 
     fn upload(&self, target: &Buffer, offset: usize, source: &[u8]) -> Result<()> {
+        let _span = trace::transfer("upload", source.len());
         // SAFETY: the caller owns the range that it asks to have written.
         copy(unsafe { Elements::of(target).slice_mut(offset..offset + source.len()) }, source);
         Ok(())
     }
 
     fn download(&self, target: &mut [u8], source: &Buffer, offset: usize) -> Result<()> {
+        let _span = trace::transfer("download", target.len());
         // SAFETY: nothing writes memory while a call reads it.
         copy(target, unsafe { Elements::of(source).slice(offset..offset + target.len()) });
         Ok(())

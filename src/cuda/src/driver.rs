@@ -52,6 +52,32 @@ impl Cuda {
         Ok(self.start()?.1)
     }
 
+    /// Holds back a client's stream until the work that is queued on ours is done.
+    ///
+    /// # Safety
+    /// The stream is live.
+    pub unsafe fn hold_back(&self, stream: CUstream) -> Result<()> {
+        let mark = self.record()?;
+        // SAFETY: the caller's promise; and the event is live.
+        self.with_stream(|_| unsafe { call!(cuStreamWaitEvent(stream, mark.0.0, 0)) })
+    }
+
+    /// Waits for clients' streams as well as ours.
+    pub fn synchronize_context(&self) -> Result<()> {
+        // SAFETY: our context is current.
+        self.with_stream(|_| unsafe { call!(cuCtxSynchronize()) })
+    }
+
+    fn record(&self) -> Result<Mark> {
+        let mut event = null_mut();
+        // SAFETY: the driver writes one handle, in the stream's context.
+        self.with_stream(|stream| unsafe {
+            call!(cuEventCreate(&mut event, sys::CUevent_flags::CU_EVENT_DISABLE_TIMING as c_uint))?;
+            let mark = Mark(Handle(event));
+            call!(cuEventRecord(event, stream)).map(|()| mark)
+        })
+    }
+
     /// Takes a `cublasMath_t`. Our own products, which serve where cuBLAS is absent, have only full precision.
     pub fn set_math_mode(&'static self, mode: c_int) -> Result<()> {
         self.cublas().map_or(Ok(()), |cublas| cublas.set_math_mode(mode))
@@ -173,13 +199,7 @@ impl Driver for Cuda {
     }
 
     fn mark(&self) -> Result<Arc<dyn Event>> {
-        let mut event = null_mut();
-        // SAFETY: the driver writes one handle, in the stream's context.
-        self.with_stream(|stream| unsafe {
-            call!(cuEventCreate(&mut event, sys::CUevent_flags::CU_EVENT_DISABLE_TIMING as c_uint))?;
-            let mark: Arc<dyn Event> = Arc::new(Mark(Handle(event)));
-            call!(cuEventRecord(event, stream)).map(|()| mark)
-        })
+        Ok(Arc::new(self.record()?))
     }
 
     fn wait_for(&self, event: &dyn Event) -> Result<()> {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use ferrofire_core::device::{DeviceInfo, Event, Factorizations, Memory};
-use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Result};
+use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Result, trace};
 
 use crate::fourier::LinePlans;
 use crate::kernel::Cache;
@@ -57,6 +57,10 @@ impl Device for Gpu {
     fn factorizations(&'static self) -> Option<&'static dyn Factorizations> {
         self.driver.factorizations(self)
     }
+
+    fn small_factorizations(&'static self) -> Option<&'static dyn Factorizations> {
+        self.holds_small_matrices().then_some(self)
+    }
 }
 
 impl Memory for Gpu {
@@ -101,10 +105,12 @@ impl Memory for Gpu {
     }
 
     fn upload(&self, target: &Buffer, offset: usize, source: &[u8]) -> Result<()> {
+        let _span = trace::transfer("upload", source.len());
         self.driver.upload(target.address(), offset, source)
     }
 
     fn download(&self, target: &mut [u8], source: &Buffer, offset: usize) -> Result<()> {
+        let _span = trace::transfer("download", target.len());
         self.driver.download(target, source.address(), offset)
     }
 

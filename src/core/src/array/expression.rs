@@ -152,12 +152,9 @@ impl Array {
         }
         if !shape.is_empty() {
             let views = totals.iter().map(Self::stored).collect::<Result<SmallVec<[_; N]>>>()?;
-            device.reduce(
-                &Self::program(&arrays)?,
-                op,
-                dims,
-                &std::array::from_fn::<_, N, _>(|n| &*views[n].buffer),
-            )?;
+            let (outputs, written) =
+                (std::array::from_fn::<_, N, _>(|n| &*views[n].buffer), totals.iter().map(Self::bytes).sum());
+            Self::program(&arrays)?.run("reduce", written, |program| device.reduce(program, op, dims, &outputs))?;
         }
         Ok(totals)
     }
@@ -165,7 +162,8 @@ impl Array {
     /// For each slice after `rank` dimensions, how often this `S32` array has each value below `bins`, as a column.
     pub fn histogram(&self, rank: usize, bins: usize) -> Result<Self> {
         Self::generate(self.device(), DType::U32, self.shape().collapsed(0..rank).with(0, bins)?, |output| {
-            self.device().histogram(&Self::program(&[self])?, rank, bins, output)
+            Self::program(&[self])?
+                .run("histogram", output.bytes(), |program| self.device().histogram(program, rank, bins, output))
         })
     }
 
@@ -173,19 +171,22 @@ impl Array {
     pub fn scan(&self, scan: Scan, heads: Option<&Self>) -> Result<Self> {
         let (device, shape) = (self.device(), self.shape());
         Self::generate(device, self.dtype(), shape, |output| {
+            let run = |arrays: &[&Self]| {
+                Self::program(arrays)?.run("scan", self.bytes(), |program| device.scan(program, scan, output))
+            };
             if heads.is_none() && shape.rank() <= scan.dim + 1 {
-                return device.scan(&Self::program(&[self])?, scan, output);
+                return run(&[self]);
             }
             let along = Self::coordinates(device, DType::index_for(shape[scan.dim]), scan.dim, shape[scan.dim])?;
             let firsts = along.binary(BinaryOp::Eq, &Self::zeros(device, along.dtype(), Shape::SCALAR))?;
             let heads = heads.map_or(Ok(firsts.clone()), |heads| heads.binary(BinaryOp::Or, &firsts))?;
-            device.scan(&Self::program(&[self, &heads])?, scan, output)
+            run(&[self, &heads])
         })
     }
 
     /// The numbers, as a `U32` column, of the elements of this `B8` array that are not zero. It has 1 to 2^32.
     pub fn compact(&self) -> Result<Self> {
-        let (numbers, count) = self.device().compact(&Self::program(&[self])?)?;
+        let (numbers, count) = Self::program(&[self])?.run("compact", 0, |program| self.device().compact(program))?;
         Self::from_buffer(numbers, DType::U32, Layout::packed(Shape::new(&[count])?))
     }
 }

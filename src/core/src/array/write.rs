@@ -77,7 +77,10 @@ impl Array {
         let source = source.apart_from(self)?;
         let target = self.writable(sharing)?;
         let program = Self::program(&[&source, &locate(&target.layout)?])?;
-        if program.shape.is_empty() { Ok(()) } else { self.device().scatter(&program, &target.buffer) }
+        match program.shape.len() * self.dtype().size() {
+            0 => Ok(()),
+            written => program.run("scatter", written, |program| self.device().scatter(program, &target.buffer)),
+        }
     }
 
     /// The same values in a form that does not read the memory of `target`.
@@ -107,6 +110,8 @@ impl Array {
             return Ok(());
         }
         let program = graph::consume(self.device(), shape, &[source.node()])?;
-        self.device().map(&program, std::slice::from_ref(part))
+        program.run("map", shape.len() * self.dtype().size(), |program| {
+            self.device().map(program, std::slice::from_ref(part))
+        })
     }
 }

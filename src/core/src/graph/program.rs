@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Access, BinaryOp, UnaryOp};
-use crate::{Buffer, DType, DeviceRef, Layout, Result, Scalar, Shape};
+use crate::{Buffer, DType, DeviceRef, Layout, Result, Scalar, Shape, trace};
 
 /// The number of an earlier step.
 pub type Value = u16;
@@ -69,6 +69,26 @@ pub struct Program {
 }
 
 impl Program {
+    /// Runs a primitive on it. A trace shows the pass with the least bytes that it must move.
+    #[inline]
+    pub(crate) fn run<T>(&self, primitive: &str, written: usize, run: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        let _span = trace::span("pass", primitive).map(|span| {
+            let span = span.with_text("shape", self.shape).with("steps", self.steps.len());
+            span.with("bytes read", self.bytes_read()).with("bytes written", written)
+        });
+        run(self)
+    }
+
+    fn bytes_read(&self) -> usize {
+        let mut bytes = vec![0; self.buffers.len()];
+        for step in &self.steps {
+            if let Op::Load { buffer, .. } | Op::Gather { buffer, .. } = step.op {
+                bytes[buffer as usize] += self.shape.len() * step.dtype.size();
+            }
+        }
+        bytes.into_iter().zip(&self.buffers).map(|(bytes, buffer)| bytes.min(buffer.bytes())).sum()
+    }
+
     /// One whose results are what `buffers` hold, packed: for a primitive's second pass over its own scratch memory.
     pub fn loading(shape: Shape, buffers: impl IntoIterator<Item = (DType, Arc<Buffer>)>) -> Self {
         let (dtypes, buffers): (Vec<_>, Vec<_>) = buffers.into_iter().unzip();

@@ -92,7 +92,8 @@ pub fn store(device: DeviceRef, shape: Shape, roots: &[Arc<Node>]) -> Result<Sma
         outputs.push(View { buffer, layout: Layout::packed(shape) });
     }
     if !shape.is_empty() {
-        device.map(&begin_pass(device, &listing, shape)?, &outputs)?;
+        let written = roots.iter().map(|root| shape.len() * root.dtype.size()).sum();
+        begin_pass(device, &listing, shape)?.run("map", written, |program| device.map(program, &outputs))?;
     }
     let mut claims: SmallVec<[Claim; 2]> = outputs.into_iter().map(|output| Claim::new(output.buffer)).collect();
     for (root, claim) in roots.iter().zip(&claims) {

@@ -17,6 +17,8 @@ pub(super) enum Owner {
     Managed(Arc<dyn Manager>),
     /// The device, unless the client has locked it.
     Adopted,
+    /// Another library, when this is dropped.
+    Lender(#[expect(dead_code)] Box<dyn Send + Sync>),
     /// A client, or nobody when there are no bytes.
     Outside,
 }
@@ -63,6 +65,13 @@ impl Buffer {
     /// Memory that a client lends. The caller vouches that it is that large and outlives the buffer.
     pub fn borrowed(device: DeviceRef, address: Address, bytes: usize) -> Self {
         Self::owned_by(Owner::Outside, device, address, bytes)
+    }
+
+    /// Memory that another library lends for as long as `loan` lives, and may write to meanwhile.
+    pub fn lent(device: DeviceRef, address: Address, bytes: usize, loan: Box<dyn Send + Sync>) -> Self {
+        let buffer = Self::owned_by(Owner::Lender(loan), device, address, bytes);
+        buffer.exposed.store(true, Relaxed);
+        buffer
     }
 
     fn allocate(device: DeviceRef, count: usize, size: usize, purpose: Purpose) -> Result<Self> {
@@ -121,7 +130,7 @@ impl Drop for Buffer {
             &Owner::Pool(purpose) => self.device.pool().give_back(self.device, self.address, self.bytes, purpose),
             Owner::Managed(manager) => _ = manager.release(self.device, self.address, Holder::Library),
             Owner::Adopted if !self.is_locked() => self.device.free(self.address),
-            Owner::Adopted | Owner::Outside => {}
+            Owner::Adopted | Owner::Lender(_) | Owner::Outside => {}
         }
     }
 }

@@ -97,7 +97,8 @@ impl Buffer {
         }
         self.locked.store(locked, Relaxed);
         let mut loans = self.device().pool().ledger.0.lock();
-        let Some(loan) = loans.get_mut(&self.address()) else { return Ok(()) };
+        let is_ours = |loan: &&mut Loan| std::ptr::eq(loan.buffer.as_ptr(), Arc::as_ptr(self));
+        let Some(loan) = loans.get_mut(&self.address()).filter(is_ours) else { return Ok(()) };
         loan.kept = (locked && matches!(self.owner, Owner::Pool(_))).then(|| Arc::clone(self));
         if !locked && std::mem::take(&mut loan.is_retained) {
             self.device().free(self.address());

@@ -8,7 +8,7 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use ferrofire_core::device::Memory;
-use ferrofire_core::{Buffer, DType, Result, ensure};
+use ferrofire_core::{Buffer, DType, Result, ensure, trace};
 use smallvec::SmallVec;
 
 pub use arguments::{Argument, Arguments, Divisor};
@@ -78,10 +78,13 @@ impl Gpu {
     fn load_or_build(&'static self, name: &str, text: &str) -> Result<Box<dyn Kernel>> {
         let extension = if self.capabilities.dialect == Dialect::Cuda { "cubin" } else { "bin" };
         let entry = self.driver.compiler().map(|compiler| disk::Entry::new(cache_folder(), &compiler, text, extension));
+        let span = trace::span("compile", name);
         let image = entry.as_ref().and_then(disk::Entry::read);
         if let Some(kernel) = image.and_then(|image| self.driver.load(name, image).ok()) {
+            drop(span.map(|span| span.with_text("from", "disk")));
             return Ok(kernel);
         }
+        let _span = span.map(|span| span.with_text("from", "source"));
         let kernel = self.driver.build(name, text)?;
         entry.inspect(|entry| _ = entry.write(|| kernel.image()));
         Ok(kernel)
@@ -112,13 +115,19 @@ impl<'a> Call<'a> {
         ensure!(groups <= i32::MAX as usize, Size, "the {} kernel cannot run {groups} groups of threads", source.name);
         let mut key = Key::default();
         key.add((std::ptr::from_ref(source), &self.defines, self.evaluator));
-        let kernel = gpu.kernels.get(&key, || gpu.load_or_build(source.name, &self.to_string()))?;
+        let mut cache = "hit";
+        let kernel = gpu.kernels.get(&key, || {
+            cache = "miss";
+            gpu.load_or_build(source.name, &self.to_string())
+        })?;
         let _held_until_queued: Option<Buffer> = match self.evaluator {
             Some(evaluator) => evaluator.push_to(gpu, &mut self.arguments)?,
             None => None,
         };
+        // A trace waits for each kernel, so that its time is the device's.
+        let span = trace::span("kernel", source.name).map(|span| span.with("groups", groups).with_text("cache", cache));
         kernel.launch(groups, gpu.group_size(), &self.arguments)?;
-        if *WAITS { gpu.synchronize() } else { Ok(()) }
+        if *WAITS || span.is_some() { gpu.synchronize() } else { Ok(()) }
     }
 }
 
