@@ -40,7 +40,7 @@ AFAPI af_err af_qr_inplace(af_array *tau, af_array in);
 
 /**
  * The triangle whose product with its adjoint is the input. `info` is 0, or the order of the first minor that is not
- * positive.
+ * positive. Of a stack it is the largest such order, and each matrix that failed is NaN.
  */
 AFAPI af_err af_cholesky(af_array *out, int *info, af_array in, bool is_upper);
 
@@ -63,7 +63,7 @@ AFAPI af_err af_solve(af_array *x, af_array a, af_array b, af_mat_prop options);
 AFAPI af_err af_solve_lu(af_array *x, af_array a, af_array piv, af_array b, af_mat_prop options);
 
 /**
- * The inverse of a square matrix. A singular one gives infinities or NaN.
+ * The inverse of each square matrix. A singular one gives infinities or NaN.
  */
 AFAPI af_err af_inverse(af_array *out, af_array in, af_mat_prop options);
 

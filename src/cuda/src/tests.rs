@@ -346,3 +346,29 @@ fn connected_components_compile() -> Result<()> {
         device.find_regions(&Buffer::new(device, 9)?, Shape::new(&[3, 3])?, true, &Buffer::new(device, 36)?)
     })
 }
+
+#[test]
+fn small_factorizations_compile() -> Result<()> {
+    use ferrofire_core::device::{Stack, Triangular};
+    compile(|device| {
+        let (routines, buffer) = (device.small_factorizations().expect("room"), Arc::new(Buffer::new(device, 8)?));
+        for (dtype, side) in [(F32, 8), (C64, 32)] {
+            let [a, reals, integers] = &[dtype, dtype.real(), S32].map(|dtype| Stack {
+                buffer: buffer.clone(),
+                dtype,
+                rows: side,
+                columns: side,
+                count: 9,
+            });
+            routines.lu(a, integers)?;
+            routines.solve(a, None, a)?;
+            routines.swap_rows(integers, integers)?;
+            routines.solve_triangular(a, Triangular { upper: true, unit: false, adjoint: false }, a)?;
+            routines.qr(a, a)?;
+            routines.apply_q(a, a, false, a)?;
+            routines.cholesky(a, true, integers)?;
+            routines.svd(a, reals, Some([a, a]))?;
+        }
+        Ok(())
+    })
+}

@@ -14,6 +14,7 @@ mod products;
 mod random;
 mod recurrence;
 mod regions;
+mod small;
 mod sort;
 mod windows;
 

@@ -3,6 +3,7 @@
 //! faer compiles slowly, so this crate depends on none of ours, and nothing generic leaves it. With more than one
 //! thread, call from inside the rayon pool that is to do the work.
 
+mod eigen;
 mod lu;
 mod qr;
 mod routines;
@@ -11,7 +12,7 @@ mod spectral;
 pub use routines::{C32, C64, F32, F64, Matrix, Product, Routines, Strided, Triangle};
 
 trait Field: faer::traits::ComplexField<Real: Real> + bytemuck::Pod + Send + Sync {}
-trait Real: faer::traits::RealField + bytemuck::Pod {}
+trait Real: faer::traits::RealField + bytemuck::Pod + Send + Sync {}
 
 impl<T: faer::traits::ComplexField<Real: Real> + bytemuck::Pod + Send + Sync> Field for T {}
 impl Real for f32 {}

@@ -10,7 +10,7 @@ use faer::linalg::triangular_solve as triangular;
 use faer::reborrow::ReborrowMut;
 use faer::{Accum, Conj, MatMut, MatRef, Par, c32, c64};
 
-use crate::{Field, lu, qr, spectral};
+use crate::{Field, eigen, lu, qr, spectral};
 
 /// Packed, column-major elements.
 pub struct Matrix<'a> {
@@ -75,6 +75,12 @@ pub trait Routines: Sync {
 
     /// The singular values, and if asked, the vectors `u` and `v`. Returns whether it converged.
     fn svd(&self, a: Matrix, values: &mut [u8], vectors: Option<[Matrix; 2]>, threads: usize) -> bool;
+
+    /// `heevd`, on the lower triangle. The vectors, if wanted, replace `a`. Returns whether it converged.
+    fn eigh(&self, a: Matrix, values: &mut [u8], wants_vectors: bool, threads: usize) -> bool;
+
+    /// `geev`, with complex values and right vectors of any length. Returns whether it converged.
+    fn eig(&self, a: Matrix, values: &mut [u8], vectors: Option<Matrix>, threads: usize) -> bool;
 }
 
 struct Of<T>(PhantomData<T>);
@@ -160,5 +166,17 @@ impl<T: Field> Routines for Of<T> {
     fn svd(&self, a: Matrix, values: &mut [u8], vectors: Option<[Matrix; 2]>, threads: usize) -> bool {
         let vectors = vectors.map(|both| both.map(Matrix::typed::<T>));
         spectral::svd(a.typed::<T>().as_ref(), cast_slice_mut(values), vectors, par(threads))
+    }
+
+    fn eigh(&self, a: Matrix, values: &mut [u8], wants_vectors: bool, threads: usize) -> bool {
+        eigen::hermitian(a.typed::<T>(), cast_slice_mut(values), wants_vectors, par(threads))
+    }
+
+    fn eig(&self, a: Matrix, values: &mut [u8], vectors: Option<Matrix>, threads: usize) -> bool {
+        let (values, par) = (cast_slice_mut(values), par(threads));
+        match T::IS_REAL {
+            true => eigen::real::<T::Real>(a.typed().as_ref(), values, vectors.map(Matrix::typed), par),
+            false => eigen::complex::<T::Real>(a.typed().as_ref(), values, vectors.map(Matrix::typed), par),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Factorizations, and systems of equations.
+//! Factorizations, and systems of equations. All that make arrays take stacks of matrices in dimensions 2 and 3.
 
 use std::ffi::{c_int, c_uint};
 
@@ -81,7 +81,7 @@ pub extern "C" fn af_qr_inplace(tau: Out<af_array>, r#in: af_array) -> af_err {
 }
 
 /// The triangle whose product with its adjoint is the input. `info` is 0, or the order of the first minor that is not
-/// positive.
+/// positive. Of a stack it is the largest such order, and each matrix that failed is NaN.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_cholesky(out: Out<af_array>, info: Out<c_int>, r#in: af_array, is_upper: Flag) -> af_err {
     produce("af_cholesky", out, || {
@@ -121,7 +121,7 @@ pub extern "C" fn af_solve_lu(
     })
 }
 
-/// The inverse of a square matrix. A singular one gives infinities or NaN.
+/// The inverse of each square matrix. A singular one gives infinities or NaN.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_inverse(out: Out<af_array>, r#in: af_array, options: Enum<af_mat_prop>) -> af_err {
     produce_all("af_inverse", [("out", out)], || no_options(options).and(solver())?.inverse(&array("in", r#in)?))

@@ -16,7 +16,7 @@ mod regions;
 mod sort;
 mod windows;
 
-pub use factorizations::{Factorizations, Stack, Triangular};
+pub use factorizations::{Factorizations, SMALL_SIDE, Stack, Triangular};
 pub use fourier::{Fft, FftKind, Fourier, Lines, Place};
 pub use fused::{Fused, MAX_FOLDED, ReduceOp, Scan};
 pub use info::{Backend, DeviceInfo};
@@ -35,6 +35,11 @@ pub trait Device:
 {
     /// `None` if it leaves them to the host.
     fn factorizations(&'static self) -> Option<&'static dyn Factorizations>;
+
+    /// Routines that take a whole stack at once, where no side exceeds [`SMALL_SIDE`].
+    fn small_factorizations(&'static self) -> Option<&'static dyn Factorizations> {
+        None
+    }
 }
 
 /// Devices last as long as the process, since arrays may be released while it exits.

@@ -26,6 +26,17 @@ fn each<const N: usize>(stacks: [&Stack; N], job: impl Fn(&dyn Routines, [Matrix
     Ok(())
 }
 
+/// [`each`], for a job that returns whether it converged.
+fn iterate<const N: usize>(
+    stacks: [&Stack; N],
+    job: impl Fn(&dyn Routines, [Matrix; N], usize) -> bool + Sync,
+) -> Result<()> {
+    let converged = AtomicBool::new(true);
+    each(stacks, |routines, matrices, threads| _ = converged.fetch_and(job(routines, matrices, threads), Relaxed))?;
+    ensure!(converged.into_inner(), Runtime, "the decomposition did not converge");
+    Ok(())
+}
+
 impl Factorizations for Cpu {
     fn lu(&self, a: &Stack, swaps: &Stack) -> Result<()> {
         each([a, swaps], |routines, [a, swaps], threads| routines.lu(a, cast_slice_mut(swaps.bytes), threads))
@@ -70,15 +81,26 @@ impl Factorizations for Cpu {
     }
 
     fn svd(&self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<()> {
-        let converged = AtomicBool::new(true);
-        let note = |outcome: bool| _ = converged.fetch_and(outcome, Relaxed);
         match vectors {
-            Some([u, v]) => each([a, values, v, u], |routines, [a, s, v, u], threads| {
-                note(routines.svd(a, s.bytes, Some([u, v]), threads))
+            Some([u, v]) => iterate([a, values, v, u], |routines, [a, s, v, u], threads| {
+                routines.svd(a, s.bytes, Some([u, v]), threads)
             }),
-            None => each([a, values], |routines, [a, s], threads| note(routines.svd(a, s.bytes, None, threads))),
-        }?;
-        ensure!(converged.into_inner(), Runtime, "the singular values did not converge");
-        Ok(())
+            None => iterate([a, values], |routines, [a, s], threads| routines.svd(a, s.bytes, None, threads)),
+        }
+    }
+
+    fn eigh(&self, a: &Stack, values: &Stack, wants_vectors: bool) -> Result<bool> {
+        iterate([a, values], |routines, [a, w], threads| routines.eigh(a, w.bytes, wants_vectors, threads))
+            .map(|()| true)
+    }
+
+    fn eig(&self, a: &Stack, values: &Stack, vectors: Option<&Stack>) -> Result<bool> {
+        match vectors {
+            Some(v) => {
+                iterate([a, values, v], |routines, [a, w, v], threads| routines.eig(a, w.bytes, Some(v), threads))
+            }
+            None => iterate([a, values], |routines, [a, w], threads| routines.eig(a, w.bytes, None, threads)),
+        }
+        .map(|()| true)
     }
 }

@@ -2,9 +2,11 @@
 
 mod factorizations;
 mod products;
+mod small;
 
 use ferrofire_core::DType;
 use ferrofire_linalg::{self as linalg, Routines};
+pub use small::Small;
 
 use crate::parallel::{self, piece};
 

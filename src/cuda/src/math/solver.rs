@@ -11,6 +11,8 @@ use super::{Cublas, Vendor, data_type, invoke};
 use crate::driver::Cuda;
 
 const LEFT: c_int = 0;
+const LOWER: c_int = 0;
+const NO_VECTORS: c_int = 0;
 const PLAIN: c_int = 0;
 const NO_PARAMETERS: usize = 0;
 /// From this many columns, the polar method finds singular vectors several times faster than QR iteration.
@@ -96,6 +98,30 @@ impl Cusolver {
             exact &= self.succeeded(&info)? && error == 0.0;
         }
         Ok(exact)
+    }
+
+    /// Calls `routine` with the handle, each number below `count`, the memory that `ask` wants on the device and on the
+    /// host, and a place for its `info`. Returns whether all converged.
+    fn iterate(
+        &self,
+        count: usize,
+        ask: impl FnOnce(usize, [*mut usize; 2]) -> Result<()>,
+        routine: impl Fn(usize, usize, [(usize, usize); 2], usize) -> Result<()>,
+    ) -> Result<bool> {
+        let (mut on_device, mut on_host) = (0, 0);
+        self.vendor.with_handle(|handle| ask(handle, [&raw mut on_device, &raw mut on_host]))?;
+        let (work, info) =
+            (Buffer::scratch(self.device, on_device)?, Buffer::scratch(self.device, size_of::<c_int>())?);
+        let mut host = vec![0u128; on_host.div_ceil(16)];
+        let memory = [(work.address().0, on_device), (host.as_mut_ptr() as usize, on_host)];
+        for k in 0..count {
+            self.vendor.with_handle(|handle| routine(handle, k, memory, info.address().0))?;
+            // Reading `info` waits for the work that uses the host's memory.
+            if !self.succeeded(&info)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn succeeded(&self, info: &Buffer) -> Result<bool> {
@@ -249,5 +275,52 @@ impl Factorizations for Cusolver {
             }
         }
         Ok(())
+    }
+
+    fn eigh(&self, a: &Stack, values: &Stack, wants_vectors: bool) -> Result<bool> {
+        let (job, n) = (c_int::from(wants_vectors), a.rows as i64);
+        let (kind, real) = (data_type(a.dtype), data_type(values.dtype));
+        // SAFETY: see the top of the file.
+        unsafe {
+            self.iterate(
+                a.count,
+                |handle, [on_device, on_host]| {
+                    invoke!(self.vendor, "cusolverDnXsyevd_bufferSize"; handle, NO_PARAMETERS, job, LOWER, n, kind,
+                        nth(a, 0), n, real, nth(values, 0), kind, on_device, on_host)
+                },
+                |handle, k, [device, host], info| {
+                    invoke!(self.vendor, "cusolverDnXsyevd"; handle, NO_PARAMETERS, job, LOWER, n, kind, nth(a, k), n,
+                        real, nth(values, k), kind, device.0, device.1, host.0, host.1, info)
+                },
+            )
+        }
+    }
+
+    fn eig(&self, a: &Stack, values: &Stack, vectors: Option<&Stack>) -> Result<bool> {
+        // It came with CUDA 12.6.
+        if self.vendor.function("cusolverDnXgeev").is_err() {
+            return Ok(false);
+        }
+        let (job, n, no_left) = (c_int::from(vectors.is_some()), a.rows as i64, 0usize);
+        let (kind, complex) = (data_type(a.dtype), data_type(values.dtype));
+        let right = |k| vectors.map_or(0, |vectors| nth(vectors, k));
+        let mut parameters = NO_PARAMETERS;
+        // SAFETY: see the top of the file.
+        unsafe {
+            invoke!(self.vendor, "cusolverDnCreateParams"; &raw mut parameters)?;
+            let outcome = self.iterate(
+                a.count,
+                |handle, [on_device, on_host]| {
+                    invoke!(self.vendor, "cusolverDnXgeev_bufferSize"; handle, parameters, NO_VECTORS, job, n, kind,
+                        nth(a, 0), n, complex, nth(values, 0), kind, no_left, n, kind, right(0), n, kind, on_device, on_host)
+                },
+                |handle, k, [device, host], info| {
+                    invoke!(self.vendor, "cusolverDnXgeev"; handle, parameters, NO_VECTORS, job, n, kind, nth(a, k), n,
+                        complex, nth(values, k), kind, no_left, n, kind, right(k), n, kind, device.0, device.1, host.0,
+                        host.1, info)
+                },
+            );
+            invoke!(self.vendor, "cusolverDnDestroyParams"; parameters).and(outcome)
+        }
     }
 }

@@ -5,6 +5,7 @@ use ferrofire_core::device::ReduceOp;
 use ferrofire_core::{Array, Result, Scalar};
 
 use super::solver::{Solver, check_float, check_single, check_square, nothing, shorter_side, stack};
+use crate::check::RANK;
 use crate::data::{self, Triangle, coordinate, main_diagonal, part, triangle};
 use crate::expr::{Expr, Formula};
 
@@ -28,72 +29,76 @@ impl Solver {
     }
 
     pub fn lu(&self, input: &Array) -> Result<[Array; 3]> {
-        check_single("in", input)?;
         check_float("in", input)?;
         if input.is_empty() {
             return nothing(input);
         }
-        let ([factors, swaps], side) = (self.packed_lu(input)?, shorter_side(input));
+        let solver = self.suited_to([input]);
+        let ([factors, swaps], side) = (solver.packed_lu(input)?, shorter_side(input));
         let lower = triangle(Triangle::Lower, &part(&factors, 1, 0..side)?, true)?;
         let upper = triangle(Triangle::Upper, &part(&factors, 0, 0..side)?, false)?;
-        self.deliver([lower, upper, self.permutation(&swaps, input.shape()[0])?])
+        solver.deliver([lower, upper, solver.permutation(&swaps, input.shape()[0])?])
     }
 
     /// Returns LAPACK's swaps, or else the permutation.
     pub fn lu_in_place(&self, target: &Array, as_swaps: bool) -> Result<[Array; 1]> {
-        check_single("in", target)?;
         check_float("in", target)?;
         if target.is_empty() {
             return nothing(target);
         }
-        let [factors, swaps] = self.packed_lu(target)?;
-        let pivots = self.deliver([if as_swaps { swaps } else { self.permutation(&swaps, target.shape()[0])? }])?;
-        self.write_back(target, factors).map(|()| pivots)
+        let solver = self.suited_to([target]);
+        let [factors, swaps] = solver.packed_lu(target)?;
+        let pivots =
+            solver.deliver([if as_swaps { swaps } else { solver.permutation(&swaps, target.shape()[0])? }])?;
+        solver.write_back(target, factors).map(|()| pivots)
     }
 
     /// A square Q, R, and the reflectors' scales.
     pub fn qr(&self, input: &Array) -> Result<[Array; 3]> {
-        check_single("in", input)?;
         if input.is_empty() {
             return nothing(input);
         }
         check_float("in", input)?;
-        let [factors, taus] = self.packed_qr(input)?;
-        let q = data::identity(self.worker, input.dtype(), input.shape().with(1, input.shape()[0])?)?.copy()?;
-        self.routines.apply_q(&stack(&factors)?, &stack(&taus)?, false, &stack(&q)?)?;
-        self.deliver([q, triangle(Triangle::Upper, &factors, false)?, taus])
+        let solver = self.suited_to([input]);
+        let [factors, taus] = solver.packed_qr(input)?;
+        let q = data::identity(solver.worker, input.dtype(), input.shape().with(1, input.shape()[0])?)?.copy()?;
+        solver.routines.apply_q(&stack(&factors)?, &stack(&taus)?, false, &stack(&q)?)?;
+        solver.deliver([q, triangle(Triangle::Upper, &factors, false)?, taus])
     }
 
     pub fn qr_in_place(&self, target: &Array) -> Result<[Array; 1]> {
-        check_single("in", target)?;
         check_float("in", target)?;
         if target.is_empty() {
             return nothing(target);
         }
-        let [factors, taus] = self.packed_qr(target)?;
-        let taus = self.deliver([taus])?;
-        self.write_back(target, factors).map(|()| taus)
+        let solver = self.suited_to([target]);
+        let [factors, taus] = solver.packed_qr(target)?;
+        let taus = solver.deliver([taus])?;
+        solver.write_back(target, factors).map(|()| taus)
     }
 
-    /// The factor in one triangle, and the order of the first minor that is not positive, or 0.
+    /// The factor in one triangle, and the order of the first minor that is not positive, or 0: of a stack, the largest.
     pub fn cholesky(&self, input: &Array, upper: bool) -> Result<(Array, i32)> {
-        check_single("in", input)?;
         if input.is_empty() {
             return nothing(input).map(|[empty]| (empty, 0));
         }
         check_square("in", input)?;
         check_float("in", input)?;
-        let (factor, failure) = (self.fetch(input)?, self.room(S32, [1, 1], input)?);
-        self.routines.cholesky(&stack(&factor)?, upper, &stack(&failure)?)?;
-        let [factor] =
-            self.deliver([triangle(if upper { Triangle::Upper } else { Triangle::Lower }, &factor, false)?])?;
-        Ok((factor, failure.first()?.get()))
+        let solver = self.suited_to([input]);
+        let (factor, failure) = (solver.fetch(input)?, solver.room(S32, [1, 1], input)?);
+        solver.routines.cholesky(&stack(&factor)?, upper, &stack(&failure)?)?;
+        let mut factor = triangle(if upper { Triangle::Upper } else { Triangle::Lower }, &factor, false)?;
+        if input.shape().rank() > 2 {
+            // One number cannot say which matrices failed.
+            factor = failure.expr().eq(0).select(&factor.expr(), f64::NAN).done()?;
+        }
+        let [factor] = solver.deliver([factor])?;
+        Ok((factor, failure.expr().reduce(ReduceOp::Max, 0..RANK).done()?.first()?.get()))
     }
 
     /// Leaves the other triangle as it is.
     pub fn cholesky_in_place(&self, target: &Array, upper: bool) -> Result<i32> {
         if !target.is_empty() {
-            check_single("in", target)?;
             check_float("in", target)?;
         }
         let (factor, failure) = self.cholesky(target, upper)?;
@@ -114,10 +119,11 @@ impl Solver {
         if input.is_empty() {
             return Ok(Scalar::from_f64(F64, 1.0));
         }
-        let [factors, swaps] = self.packed_lu(input)?;
+        let solver = self.suited_to([input]);
+        let [factors, swaps] = solver.packed_lu(input)?;
         // The answer is a double, so the product need not overflow where an f32 would.
         let diagonal = Expr::from(main_diagonal(&factors)).cast(if input.dtype().is_complex() { C64 } else { F64 });
-        let stays = swaps.expr().eq(coordinate(self.worker, swaps.shape(), 0) + 1);
+        let stays = swaps.expr().eq(coordinate(solver.worker, swaps.shape(), 0) + 1);
         stays.select(&diagonal, -&diagonal).reduce(ReduceOp::Product, 0..1).done()?.first()
     }
 }

@@ -1,5 +1,6 @@
 //! Dense linear algebra.
 
+mod eigen;
 mod factor;
 mod norm;
 mod product;

@@ -4,7 +4,7 @@ use ferrofire_core::device::{ReduceOp, Transform, Triangular};
 use ferrofire_core::{Array, DType, EdgeRule, Result, ensure};
 
 use super::product::matmul;
-use super::solver::{Solver, check_float, check_single, check_square, nothing, stack};
+use super::solver::{Solver, check_float, check_square, is_small, nothing, stack};
 use crate::check::{self, RANK};
 use crate::data::{self, main_diagonal, part, transpose};
 use crate::expr::Expr;
@@ -37,21 +37,20 @@ impl Solver {
             check_square("a", a)?;
         }
         check_float("a", a)?;
+        let solver = self.suited_to([a, b]);
         let solution = match triangular {
             Some(triangular) => {
-                let x = self.fetch(b)?;
-                self.routines.solve_triangular(&stack(&self.fetch(a)?)?, triangular, &stack(&x)?).map(|()| x)
+                let x = solver.fetch(b)?;
+                solver.routines.solve_triangular(&stack(&solver.fetch(a)?)?, triangular, &stack(&x)?).map(|()| x)
             }
-            None if a.shape()[0] == a.shape()[1] => self.substitute(self.packed_lu(a)?, b),
-            None => self.least_squares(&a.clone().on(self.worker)?, &b.clone().on(self.worker)?),
+            None if a.shape()[0] == a.shape()[1] => solver.solve_square(a, Some(b)),
+            None => solver.least_squares(&a.clone().on(solver.worker)?, &b.clone().on(solver.worker)?),
         };
-        self.deliver([solution?])
+        solver.deliver([solution?])
     }
 
     /// With the factors and LAPACK's swaps from [`Solver::lu_in_place`].
     pub fn solve_lu(&self, factors: &Array, swaps: &Array, b: &Array) -> Result<[Array; 1]> {
-        check_single("a", factors)?;
-        check_single("b", b)?;
         if factors.is_empty() || b.is_empty() {
             return nothing(factors);
         }
@@ -60,21 +59,34 @@ impl Solver {
         check_square("a", factors)?;
         check_float("a", factors)?;
         let rows = factors.shape()[0];
-        ensure!(swaps.len() == rows, Size, "piv is {}, but a has {rows} rows", swaps.shape());
-        let swaps = Expr::from(data::flat(swaps)).clamp(1, rows).done()?;
-        self.deliver([self.substitute([self.fetch(factors)?, self.fetch(&swaps)?], b)?])
+        let columns = factors.shape().collapsed(1..2);
+        ensure!(swaps.len() == columns.len(), Size, "piv is {}, but a is {}", swaps.shape(), factors.shape());
+        let swaps = Expr::from(swaps.reshape(columns)).clamp(1, rows).done()?;
+        let solver = self.suited_to([factors, b]);
+        solver.deliver([solver.substitute([solver.fetch(factors)?, solver.fetch(&swaps)?], b)?])
     }
 
     pub fn inverse(&self, input: &Array) -> Result<[Array; 1]> {
-        check_single("in", input)?;
         check_square("in", input)?;
         check_float("in", input)?;
         if input.is_empty() {
             return Ok([input.clone()]);
         }
-        self.deliver([
-            self.substitute(self.packed_lu(input)?, &data::identity(self.worker, input.dtype(), input.shape())?)?
-        ])
+        let solver = self.suited_to([input]);
+        solver.deliver([solver.solve_square(input, None)?])
+    }
+
+    /// With no `b`, the inverse.
+    fn solve_square(&self, a: &Array, b: Option<&Array>) -> Result<Array> {
+        if is_small(a) && b.is_none_or(is_small) {
+            let x = Array::uninitialized(self.worker, a.dtype(), b.unwrap_or(a).shape())?;
+            let sides = b.map(|b| stack(&self.borrow(b)?)).transpose()?;
+            if self.routines.solve(&stack(&self.borrow(a)?)?, sides.as_ref(), &stack(&x)?)? {
+                return Ok(x);
+            }
+        }
+        let b = b.map_or_else(|| data::identity(self.worker, a.dtype(), a.shape()), |b| Ok(b.clone()))?;
+        self.substitute(self.packed_lu(a)?, &b)
     }
 
     fn substitute(&self, [factors, swaps]: [Array; 2], b: &Array) -> Result<Array> {

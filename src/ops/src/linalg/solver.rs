@@ -1,22 +1,40 @@
 //! Where factorizations run, and how matrices get there and back.
 
-use ferrofire_core::device::{self, Factorizations, Stack};
-use ferrofire_core::{Array, DType, DeviceRef, Result, Shape, Sharing, ensure, error};
+use ferrofire_core::device::{self, Factorizations, SMALL_SIDE, Stack};
+use ferrofire_core::{Array, DType, DeviceRef, Layout, Result, Shape, Sharing, ensure, error};
 
 use crate::check;
+use crate::expr::Expr;
 
-/// Factorizes one device's matrices: on that device if it can, else on the host.
+/// Factorizes one device's matrices: on the host, unless [`Solver::suited_to`] finds that the device can.
+#[derive(Clone, Copy)]
 pub struct Solver {
     home: DeviceRef,
+    host: DeviceRef,
     pub(super) worker: DeviceRef,
     pub(super) routines: &'static dyn Factorizations,
 }
 
 impl Solver {
     pub fn new(home: DeviceRef, host: DeviceRef) -> Result<Self> {
-        let able =
-            [home, host].into_iter().find_map(|worker| Some(Self { home, worker, routines: worker.factorizations()? }));
-        able.ok_or_else(|| error!(Internal, "no device can factorize"))
+        let routines = host.factorizations().ok_or_else(|| error!(Internal, "the host cannot factorize"))?;
+        Ok(Self { home, host, worker: host, routines })
+    }
+
+    /// The solver for these stacks. A library is opened only when it is needed.
+    pub(super) fn suited_to<const N: usize>(&self, stacks: [&Array; N]) -> Self {
+        let are_small = stacks.into_iter().all(is_small);
+        let able = [self.home, self.host].into_iter().find_map(|worker| {
+            let routines = are_small.then(|| worker.small_factorizations()).flatten();
+            Some(Self { worker, routines: routines.or_else(|| worker.factorizations())?, ..*self })
+        });
+        able.unwrap_or(*self)
+    }
+
+    /// A packed array on the worker, not to be overwritten.
+    pub(super) fn borrow(&self, array: &Array) -> Result<Array> {
+        let near = array.clone().on(self.worker)?;
+        if near.stored()?.layout == Layout::packed(near.shape()) { Ok(near) } else { near.copy() }
     }
 
     /// A packed copy on the worker, to be overwritten.
@@ -50,6 +68,15 @@ pub(super) fn stack(array: &Array) -> Result<Stack> {
     let fits = rows.max(columns).max(near * far) <= i32::MAX as usize;
     ensure!(fits, Size, "a matrix is {}, but its sides and the batch must each be below 2^31", array.shape());
     Ok(Stack { buffer: array.stored()?.buffer, dtype: array.dtype(), rows, columns, count: near * far })
+}
+
+/// Whether it holds several matrices that are better taken all at once.
+pub(super) fn is_small(array: &Array) -> bool {
+    array.shape().rank() > 2 && array.shape()[0].max(array.shape()[1]) <= SMALL_SIDE
+}
+
+pub(super) fn is_finite(x: &Expr) -> Expr {
+    x.real().abs().lt(f64::INFINITY) & x.imag().abs().lt(f64::INFINITY)
 }
 
 pub(super) fn check_float(name: &str, array: &Array) -> Result<()> {

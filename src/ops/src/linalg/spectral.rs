@@ -4,13 +4,13 @@ use ferrofire_core::device::{ReduceOp, Transform};
 use ferrofire_core::{Array, DType, Result, ensure};
 
 use super::product::matmul;
-use super::solver::{Solver, check_float, check_single, nothing, shorter_side, stack};
+use super::solver::{Solver, check_float, check_single, is_finite, nothing, shorter_side, stack};
 use crate::check;
 use crate::data::transpose;
 use crate::expr::{Expr, Formula};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Vectors {
+pub(super) enum Vectors {
     None,
     Thin,
     Square,
@@ -18,14 +18,13 @@ enum Vectors {
 
 impl Solver {
     /// `u`, the singular values and `v`, on the worker. All are NaN for a matrix that is not finite.
-    fn decompose(&self, input: &Array, vectors: Vectors) -> Result<[Array; 3]> {
+    pub(super) fn decompose(&self, input: &Array, vectors: Vectors) -> Result<[Array; 3]> {
         let [rows, columns, ..] = *input.shape();
         if rows < columns {
             return self.decompose(&transpose(input, true)?, vectors).map(|[u, values, v]| [v, values, u]);
         }
         let x = Expr::from(input.clone().on(self.worker));
-        let is_finite = x.real().abs().lt(f64::INFINITY) & x.imag().abs().lt(f64::INFINITY);
-        let is_finite = is_finite.reduce(ReduceOp::Min, 0..2);
+        let is_finite = is_finite(&x).reduce(ReduceOp::Min, 0..2);
         let a = is_finite.select(&x, 0).done()?.copy()?;
         let widths = match vectors {
             Vectors::None => [0, 0],
@@ -41,19 +40,18 @@ impl Solver {
     }
 
     pub(super) fn singular_values(&self, input: &Array) -> Result<Expr> {
-        self.decompose(input, Vectors::None).map(|[_, values, _]| values.expr())
+        self.suited_to([input]).decompose(input, Vectors::None).map(|[_, values, _]| values.expr())
     }
 
     /// A square `u`, the values in descending order, and the adjoint of a square `v`.
     pub fn svd(&self, input: &Array, allows_wide: bool) -> Result<[Array; 3]> {
         let shape = input.shape();
-        ensure!(shape.rank() <= 2, Argument, "in is {shape}, but must be one matrix");
         if input.is_empty() {
             return nothing(input);
         }
         ensure!(allows_wide || shape[0] >= shape[1], Size, "in is {shape}, but must not be wider than it is tall");
         check::dtype("in", input, |dtype| dtype.is_float() && dtype != DType::F16, "f32, f64, c32 or c64")?;
-        let [u, values, v] = self.decompose(input, Vectors::Square)?;
+        let [u, values, v] = self.suited_to([input]).decompose(input, Vectors::Square)?;
         self.deliver([u, values, transpose(&v, true)?])
     }
 
@@ -61,7 +59,11 @@ impl Solver {
     pub fn pinverse(&self, input: &Array, tolerance: f64) -> Result<[Array; 1]> {
         check_float("in", input)?;
         ensure!(tolerance >= 0.0, Argument, "tol is {tolerance}, but must not be negative");
-        if input.is_empty() { Ok([input.clone()]) } else { self.deliver([self.pseudo_inverse(input, tolerance)?]) }
+        if input.is_empty() {
+            Ok([input.clone()])
+        } else {
+            self.deliver([self.suited_to([input]).pseudo_inverse(input, tolerance)?])
+        }
     }
 
     pub(super) fn pseudo_inverse(&self, input: &Array, tolerance: f64) -> Result<Array> {
