@@ -16,6 +16,8 @@ from afcall import BACKENDS, Library
 
 ROOT = Path(__file__).resolve().parent.parent
 os.environ.setdefault("POCL_CACHE_DIR", str(ROOT / "build/pocl-cache"))
+# Unoptimized, its kernels compile in a third of the time.
+os.environ.setdefault("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable")
 # PoCL compiles a kernel twice to give its binary, and has a cache of its own.
 os.environ.setdefault("AF_JIT_KERNEL_CACHE_DIRECTORY", os.devnull)
 
@@ -52,7 +54,7 @@ def af(unified, backend):
 
 @pytest.fixture
 def script(backend, library_dir):
-    """Runs Python in a fresh process, with `af` on the backend, and gives what it printed. `errors` has its standard error."""
+    """Runs Python in a fresh process, with `af` on the backend, and gives its output; `errors` has the rest."""
 
     def run(text, **environment):
         library = f"Library({str(library_dir / 'libaf.so.3')!r}, {backend!r})"

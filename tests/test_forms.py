@@ -88,7 +88,7 @@ def results(af, call, form, overwrite=False):
 def test_every_form_gives_one_result(af, call):
     wanted = results(af, call, "plain")
     for form in EVERY_FORM:
-        # A result that shares its input's memory is meant to see a write in place, and arithmetic on foreign memory may.
+        # A result that shares its input's memory is meant to see a write in place; on foreign memory, any may.
         overwrite = not call.shares and form in FORMS
         for got, expected in zip(results(af, call, form, overwrite), wanted):
             np.testing.assert_array_equal(got, expected, form, strict=True)

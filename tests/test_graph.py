@@ -134,3 +134,14 @@ def test_answers_that_arrayfire_gets_wrong(af):
     assert values("af_root", np.array([2], "i4"), np.array([9.0]), False) == pytest.approx([3])
     assert values("af_root", np.array([2 + 0j]), np.array([-9 + 0j]), False) == pytest.approx([3j])
     assert np.isnan(values("af_rsqrt", np.array([-np.inf]))).all()
+
+
+@pytest.mark.parametrize("shape", [(1029, 23), (2500, 11)])
+def test_a_stencil_over_long_columns(af, shape):
+    data = sample(shape, "s32")
+    whole, (rows, columns) = af.upload(data), shape
+    parts = (
+        af.index(whole, (1, rows - 1, 1), (0, columns - 2, 1)),
+        af.index(whole, (0, rows - 2, 1), (1, columns - 1, 1)),
+    )
+    np.testing.assert_array_equal(af.new("af_sub", *parts, False).host(), data[1:, :-1] - data[:-1, 1:])

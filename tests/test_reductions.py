@@ -45,3 +45,11 @@ def test_extremes_skip_nan(af):
 def test_a_sum_of_many_ones_is_exact(af):
     assert total(af, constant(af, 1, [1 << 25])) == 1 << 25
     assert af.new("af_sum", constant(af, 1, [2, 1 << 25]), 1).host().ravel().tolist() == [1 << 25] * 2
+
+
+@pytest.mark.parametrize("shape", [(32, 9001, 5), (700, 401, 3), (3, 100_003, 2)])
+@pytest.mark.parametrize("dim", [0, 1])
+def test_a_large_input_broadcast_in_laps(af, shape, dim):
+    points, centres = sample(shape[:2], "s32"), sample((shape[0], 1, shape[2]), "s32", seed=1)
+    products = af.new("af_mul", af.upload(points), af.upload(centres), True)
+    np.testing.assert_array_equal(af.new("af_sum", products, dim).host(), (points * centres).sum(dim, keepdims=True))

@@ -8,12 +8,15 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use ferrofire_core::DType;
 use ferrofire_core::device::{MAX_FOLDED, ReduceOp};
 
+use crate::eval::prefetch::prefetch;
 use crate::monoid::{Least, Moments, Monoid, with_monoid};
 use crate::simd::vectorized;
 use crate::with_type;
 
 /// How many accumulators a long run is spread over. The same for every instruction set, and so is the result.
 pub const LANES: usize = 32;
+/// The bytes by which a long run is fetched early. The processor's own prefetcher stops at each page.
+const AHEAD: usize = 2 << 10;
 
 /// The bytes of each number of some tuples. Planes that the tuples do not have are empty.
 pub type Planes<'a> = [&'a [u8]; MAX_FOLDED];
@@ -115,6 +118,7 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Loops<M, T, N> {
         for round in 0..count {
             // Hidden, or the compiler vectorizes integers across rounds, with gathers.
             let round: [&[T; LANES]; N] = from_fn(|plane| std::hint::black_box(&rounds[plane][round]));
+            (0..size_of::<[T; LANES]>()).step_by(64).for_each(|at| prefetch(round[0].as_ptr().addr() + AHEAD + at));
             for n in 0..LANES {
                 let total = M::combine(from_fn(|plane| lanes[plane][n]), from_fn(|plane| round[plane][n]));
                 (0..N).for_each(|plane| lanes[plane][n] = total[plane]);

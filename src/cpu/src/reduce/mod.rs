@@ -22,7 +22,7 @@ const CHAIN: usize = 128;
 /// Up to this many neighbours are folded by pairs, many groups at a time.
 const SHORT: usize = 64;
 /// The bytes of accumulators that a task keeps in the cache.
-const STRIP: usize = 8 << 10;
+const STRIP: usize = 64 << 10;
 
 pub fn reduce(program: &Program, op: ReduceOp, dims: Range<usize>, outputs: &[&Buffer]) -> Result<()> {
     let ([inner, count, outer], dtype) = (program.shape.split(dims), program.result_dtype());

@@ -7,7 +7,7 @@ mod values;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use ferrofire_core::{Access, Buffer, DType, EdgeRule, Op, Program, Result, View};
+use ferrofire_core::{Access, Buffer, DType, EdgeRule, Op, Program, Result, Step, View};
 use smallvec::SmallVec;
 
 use self::space::Space;
@@ -21,6 +21,8 @@ const MAX_NARROW: usize = (1 << 31) - (1 << 24);
 /// A thread's copies of a program stay within these, to spare registers and the compiler's time.
 const MAX_STEPS_IN_FLIGHT: usize = 512;
 const MAX_LOADS_IN_FLIGHT: usize = 64;
+/// Data of more bytes than this does not stay in a multiprocessor's own cache.
+const FAR: usize = 1 << 20;
 /// Bytes of arguments that are left for the kernel's own.
 const KERNEL_ARGUMENT_BYTES: usize = 256;
 
@@ -80,6 +82,26 @@ impl<'a> Evaluator<'a> {
     /// How often to unroll a loop in which each turn computes `elements`: `wanted`, unless the program is too long.
     pub fn unrolling(&self, wanted: usize, elements: usize) -> usize {
         wanted.min(self.copies() / elements).max(1)
+    }
+
+    /// The length of a column, if the program reads one buffer at several places, as a stencil does.
+    pub fn stencil_pitch(&self) -> Option<usize> {
+        let [first, _, ..] = self.space.dimensions[..] else { return None };
+        let loads = self.program.steps.iter().filter(|step| matches!(step.op, Op::Load { .. }));
+        (loads.count() > self.program.buffers.len()).then_some(first.extent)
+    }
+
+    /// How often the last dimension, which lies after the kernel's, goes over a large input that it broadcasts.
+    pub fn laps(&self) -> usize {
+        let Some(last) = self.space.dimensions.last().filter(|last| last.axis == 2) else { return 1 };
+        let is_revisited = |step: &Step| {
+            let Op::Load { access, .. } = step.op else { return false };
+            let access = &self.program.accesses[access as usize];
+            let walked = self.space.dimensions.iter().filter(|dimension| access.strides[dimension.first] != 0);
+            let len: usize = walked.map(|dimension| dimension.extent).product();
+            access.strides[last.first] == 0 && len * step.dtype.size() > FAR
+        };
+        if self.program.steps.iter().any(is_revisited) { last.extent } else { 1 }
     }
 
     /// The elements that a thread can compute side by side: a power of two.

@@ -13,10 +13,23 @@
 #define WRITE(results, at) STORE(results, 0, at, 0)
 #endif
 
+// A thread's turns are STRIDE apart. With BANDED, several groups share each such stretch.
+#if BANDED
+#define BAND s32 STRIDE, Divisor groups_in_band,
+#else
+#define BAND
 #define STRIDE (GROUP_SIZE * WIDTH)
+#endif
 
-KERNEL map(TARGET PROGRAM_PARAMETERS) {
-    const Index first = (Index)GROUP * (STRIDE * TURNS) + (Index)THREAD * WIDTH;
+KERNEL map(TARGET BAND PROGRAM_PARAMETERS) {
+#if BANDED
+    const u32 band = quotient(GROUP, groups_in_band);
+    const s32 along = ((GROUP - band * groups_in_band.value) * GROUP_SIZE + THREAD) * WIDTH;
+    if (along >= STRIDE) return;
+#else
+    const u32 band = GROUP, along = THREAD * WIDTH;
+#endif
+    const Index first = (Index)band * (STRIDE * TURNS) + (Index)along;
 #if TURNS > 1
     if (first + (TURNS - 1) * STRIDE < WITHIN) {
         Results results[TURNS];

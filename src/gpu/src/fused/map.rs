@@ -6,7 +6,7 @@ use ferrofire_core::{Buffer, DType, Layout, MAX_RANK, Program, Result, Scalar, S
 
 use crate::Gpu;
 use crate::evaluator::{Evaluator, VECTOR_BYTES};
-use crate::kernel::{Call, Source};
+use crate::kernel::{Call, Divisor, Source};
 
 static MAP: Source = Source { name: "map", text: include_str!("map.cl") };
 
@@ -14,6 +14,11 @@ static MAP: Source = Source { name: "map", text: include_str!("map.cl") };
 const FEW_ELEMENTS: usize = 1 << 14;
 /// One vector for each thread uses the memory's bandwidth. Single elements need this many in flight.
 const NARROW_TURNS: usize = 8;
+/// A band is at least so many groups long, so that few threads are idle at its end.
+const MIN_BAND: usize = 4;
+/// The last band reaches past the end, but must not overflow an index.
+const MAX_PITCH: usize = 1 << 20;
+const PITCH_STEP: usize = 8;
 
 pub fn map(gpu: &'static Gpu, program: &Program, outputs: &[View]) -> Result<()> {
     let evaluator = evaluator(gpu, program, outputs);
@@ -34,7 +39,16 @@ fn evaluator<'a>(gpu: &Gpu, program: &'a Program, outputs: &'a [View]) -> Evalua
 fn launch<'a>(gpu: &Gpu, program: &Program, evaluator: &'a Evaluator<'a>, call: &mut Call<'a>) -> Result<()> {
     let (len, width) = (program.shape.len(), evaluator.width());
     let turns = if width == 1 && len > FEW_ELEMENTS { evaluator.unrolling(NARROW_TURNS, width) } else { 1 };
-    call.define("TURNS", turns).program(evaluator).launch(len.div_ceil(gpu.group_size() * turns * width))
+    let stride = gpu.group_size() * width;
+    // A stencil's turns go from column to column, so that the group's cache serves the neighbours. Stores stay aligned.
+    let is_banded = |&pitch: &usize| turns > 1 && pitch >= MIN_BAND * stride && pitch <= (len / turns).min(MAX_PITCH);
+    let pitch = evaluator.stencil_pitch().filter(is_banded).map(|pitch| pitch - pitch % PITCH_STEP);
+    call.define("TURNS", turns).define("BANDED", pitch.is_some());
+    if let Some(pitch) = pitch {
+        call.arg(pitch as i32).arg(Divisor::new(pitch.div_ceil(stride)));
+    }
+    let pitch = pitch.unwrap_or(stride);
+    call.program(evaluator).launch(len.div_ceil(pitch * turns) * pitch.div_ceil(stride))
 }
 
 /// Zeroes the first `len` elements.

@@ -14,6 +14,7 @@ typedef struct {
     R1 label;
 } Total;
 #define OUTPUT_PARAMETERS GLOBAL R0 *RESTRICT ranks, GLOBAL R1 *RESTRICT labels
+#define OUTPUT_ARGUMENTS ranks, labels
 #define WRITE(at, total) (ranks[at] = (total).rank, labels[at] = (total).label)
 
 INLINE Total pair(R0 rank, R1 label) {
@@ -30,6 +31,7 @@ typedef struct {
     R0 mean, spread, weight;
 } Total;
 #define OUTPUT_PARAMETERS GLOBAL R0 *RESTRICT means, GLOBAL R0 *RESTRICT spreads, GLOBAL R0 *RESTRICT weights
+#define OUTPUT_ARGUMENTS means, spreads, weights
 #define WRITE(at, total) (means[at] = (total).mean, spreads[at] = (total).spread, weights[at] = (total).weight)
 
 INLINE Total triple(R0 mean, R0 spread, R0 weight) {
@@ -56,6 +58,7 @@ typedef struct {
     Index at;
 } Total;
 #define OUTPUT_PARAMETERS GLOBAL R0 *RESTRICT output
+#define OUTPUT_ARGUMENTS output
 #define WRITE(at, total) (output[at] = (total).value)
 
 INLINE Total ranked(R0 value, Index at) {
@@ -70,6 +73,7 @@ INLINE Total merged(Total a, Total b) { return b.rank < a.rank || (b.rank == a.r
 
 typedef R0 Total;
 #define OUTPUT_PARAMETERS GLOBAL R0 *RESTRICT output
+#define OUTPUT_ARGUMENTS output
 #define WRITE(at, total) (output[at] = (total))
 #define single(results, lane, at) results.r0[lane]
 #define nothing(end) IDENTITY
@@ -80,13 +84,14 @@ typedef R0 Total;
 #define OUTPUTS (ALONG ? 1 : RUN)
 #define ROWS_IN_RUN (ALONG ? RUN : 1)
 
-KERNEL reduce(OUTPUT_PARAMETERS, u32 log_breadth, u32 log_team, Divisor groups_across, Divisor parts,
-              s32 turns, PROGRAM_PARAMETERS) {
-    SHARED Total exchange[OUTPUTS][GROUP_SIZE];
+#define PLAN u32 log_breadth, u32 log_team, Divisor groups_across, Divisor parts, s32 turns
+
+// The work of the group with the number `box`.
+INLINE void fold_box(u32 box, LOCAL Total (*exchange)[GROUP_SIZE], OUTPUT_PARAMETERS, PLAN, PROGRAM_PARAMETERS) {
     if (ALONG) log_breadth = 0;
-    const u32 slab = ALONG ? GROUP : quotient(GROUP, groups_across), layer = quotient(slab, parts);
+    const u32 slab = ALONG ? box : quotient(box, groups_across), layer = quotient(slab, parts);
     const u32 part = slab - layer * parts.value, member = (THREAD >> log_breadth) & ((1u << log_team) - 1);
-    const Index strip = GROUP - slab * groups_across.value;
+    const Index strip = box - slab * groups_across.value;
     const Index column = (strip << log_breadth) + (THREAD & ((1u << log_breadth) - 1));
     const Index before = ALONG ? 0 : column * RUN;
     const Index after = (Index)layer * (GROUP_SIZE >> (log_breadth + log_team)) + (THREAD >> (log_breadth + log_team));
@@ -133,3 +138,23 @@ KERNEL reduce(OUTPUT_PARAMETERS, u32 log_breadth, u32 log_team, Divisor groups_a
         EACH(n, OUTPUTS) if (before + n < BEFORE) WRITE(target + n, totals[n]);
     }
 }
+
+#define FOLD_BOX(box) \
+    fold_box(box, exchange, OUTPUT_ARGUMENTS, log_breadth, log_team, groups_across, parts, turns, PROGRAM_ARGUMENTS)
+
+// Where the boxes go over a broadcast input in laps, a group takes the same place in several, and reads it only once.
+#if IN_LAPS
+KERNEL reduce(OUTPUT_PARAMETERS, PLAN, u32 laps, u32 lap_length, u32 laps_each, Divisor sharers, PROGRAM_PARAMETERS) {
+    SHARED Total exchange[OUTPUTS][GROUP_SIZE];
+    const u32 place = quotient(GROUP, sharers), first = (GROUP - place * sharers.value) * laps_each;
+    UNROLLED_BY(1) for (u32 lap = first; lap < LESSER(first + laps_each, laps); lap++) {
+        FOLD_BOX(lap * lap_length + place);
+        if (1u << (log_breadth + log_team) > SUBGROUP_SIZE) BARRIER();
+    }
+}
+#else
+KERNEL reduce(OUTPUT_PARAMETERS, PLAN, PROGRAM_PARAMETERS) {
+    SHARED Total exchange[OUTPUTS][GROUP_SIZE];
+    FOLD_BOX(GROUP);
+}
+#endif

@@ -23,6 +23,8 @@ const ENOUGH_GROUPS: usize = 1024;
 const COALESCED_THREADS: usize = 32;
 /// Fewer threads along a short contiguous axis would each read a cache line of their own.
 const MIN_TEAM_ALONG: usize = 4;
+/// A group keeps its part of a broadcast input in its cache for up to so many laps.
+const MAX_LAPS_EACH: usize = 16;
 
 /// Who folds what. It follows from the shape and the type alone, and so does the order of the additions.
 struct Plan {
@@ -111,7 +113,16 @@ fn launch(
         .arg(plan.threads[1].ilog2())
         .arg(Divisor::new(plan.groups[0]))
         .arg(Divisor::new(plan.groups[1]))
-        .arg(plan.turns as i32)
-        .program(&evaluator)
-        .launch(plan.groups.iter().product())
+        .arg(plan.turns as i32);
+    let boxes: usize = plan.groups.iter().product();
+    let laps = Some(evaluator.laps()).filter(|&laps| laps > 1 && laps <= plan.groups[2] && boxes < 1 << 30);
+    let Some(laps) = laps else { return call.define("IN_LAPS", false).program(&evaluator).launch(boxes) };
+    let (lap_length, laps_each) = (boxes.div_ceil(laps), (boxes / (4 * ENOUGH_GROUPS)).clamp(1, MAX_LAPS_EACH));
+    let sharers = laps.div_ceil(laps_each);
+    call.define("IN_LAPS", true)
+        .arg(laps as u32)
+        .arg(lap_length as u32)
+        .arg(laps_each as u32)
+        .arg(Divisor::new(sharers));
+    call.program(&evaluator).launch(lap_length * sharers)
 }
