@@ -85,6 +85,7 @@ lint: compilers $(VENV)/test.installed
 	@$(CARGO) fmt --version >/dev/null 2>&1 && $(CARGO) clippy --version >/dev/null 2>&1 \
 	    || { echo "Installing rustfmt and clippy"; rustup component add rustfmt clippy; }
 	$(CARGO) fmt --all --check
+	rustfmt --edition 2024 --check fuzz/*.rs
 	$(CARGO) clippy --workspace --all-targets -- -D warnings
 	$(CXX) -std=c++17 -fsyntax-only -Wall -Wextra -Werror -DAFDLL -Iinclude src/cpp/*.cpp
 	$(VENV)/bin/ruff check
