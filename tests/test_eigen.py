@@ -72,6 +72,11 @@ def test_awkward_matrices(af, name, count):
     assert_hermitian_pairs(af, a + adjoint(a))
 
 
+@pytest.mark.parametrize("dtype", ["f4", "c16"])
+def test_a_long_jordan_block(af, dtype):
+    assert_general_pairs(af, np.array([[np.eye(60) + np.eye(60, k=1), np.diag(np.arange(60) / 60)]], dtype))
+
+
 @pytest.mark.parametrize("scale", [1e-30, 1e30])
 def test_extreme_scales(af, scale):
     a = random_stack((6, 6), "f32")

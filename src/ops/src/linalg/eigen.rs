@@ -6,8 +6,18 @@ use ferrofire_core::{Array, BinaryOp, EdgeRule, Result, Shape, UnaryOp, ensure, 
 use super::solver::{Solver, check_float, check_square, is_finite, is_small, nothing, stack};
 use super::spectral::Vectors;
 use crate::check::RANK;
-use crate::data::{coordinate, transpose};
+use crate::data::{coordinate, part, transpose};
 use crate::expr::{Expr, Formula};
+
+fn all_finite(array: &Array) -> Result<bool> {
+    Ok(is_finite(&array.expr()).reduce(ReduceOp::Min, 0..RANK).done()?.first()?.integer() != Some(0))
+}
+
+/// Each column, with length one.
+fn unit(columns: &Expr) -> Expr {
+    let scaled = columns / columns.abs().reduce(ReduceOp::Max, 0..1);
+    &scaled / scaled.abs().square().sum(0..1).sqrt()
+}
 
 /// The matrices, each divided by a power of two that keeps its squares in range, and those powers.
 fn normalized(input: &Expr) -> Result<(Expr, Expr)> {
@@ -89,16 +99,40 @@ impl Solver {
 
     fn general(&self, input: &Array, wants_vectors: bool) -> Result<Option<[Array; 2]>> {
         let ((a, scale), side) = (normalized(&input.expr())?, input.shape()[0]);
-        let (a, values) = (a.done()?.copy()?, self.room(input.dtype().complex(), [side, 1], input)?);
-        let mut vectors = self.room(a.dtype(), [side, if wants_vectors { side } else { 0 }], &a)?;
-        if !self.routines.eig(&stack(&a)?, &stack(&values)?, wants_vectors.then_some(&stack(&vectors)?))? {
+        let (copy, values) = (a.clone().done()?.copy()?, self.room(input.dtype().complex(), [side, 1], input)?);
+        let mut vectors = self.room(input.dtype(), [side, if wants_vectors { side } else { 0 }], input)?;
+        if !self.routines.eig(&stack(&copy)?, &stack(&values)?, wants_vectors.then_some(&stack(&vectors)?))? {
             return Ok(None);
         }
         if wants_vectors {
-            let v = if a.dtype().is_complex() { vectors.expr() } else { unpacked(&vectors, &values) };
-            let v = &v / v.abs().reduce(ReduceOp::Max, 0..1);
-            vectors = (&v / v.abs().square().sum(0..1).sqrt()).done()?;
+            vectors =
+                unit(&if input.dtype().is_complex() { vectors.expr() } else { unpacked(&vectors, &values) }).done()?;
+            if !all_finite(&vectors)? {
+                vectors = self.mended(&a, &values, vectors)?;
+            }
         }
         Ok(Some([(values.expr() * scale).done()?, vectors]))
+    }
+
+    /// The vectors of a matrix far from normal can overflow. A step of inverse iteration replaces each that did, with
+    /// noise at the level of rounding to bound its growth.
+    fn mended(&self, a: &Expr, values: &Array, mut vectors: Array) -> Result<Array> {
+        let (dtype, shape) = (values.dtype(), vectors.shape());
+        let [row, column] = [0, 1].map(|dim| coordinate(self.worker, shape, dim).cast(dtype.real()));
+        let epsilon = if dtype.is_double() { f64::EPSILON } else { f32::EPSILON.into() };
+        let noise = ((&row + 1) * (&column + 2)).unary(UnaryOp::Sin) * epsilon;
+        let start =
+            ((&row + 1).square().unary(UnaryOp::Cos) * epsilon).cast(dtype).done()?.broadcast_to(values.shape())?;
+        for j in 0..shape[1] {
+            if !all_finite(&part(&vectors, 1, j..j + 1)?)? {
+                let shifted = a.cast(dtype) - row.eq(&column).select(&part(values, 0, j..j + 1)?.expr(), 0) + &noise;
+                let found = unit(&self.solve_square(&shifted.done()?, Some(&start))?.expr());
+                let is_sound = is_finite(&vectors.expr()).reduce(ReduceOp::Min, 0..1);
+                vectors =
+                    column.eq(j as f64).select(&is_sound.select(&vectors.expr(), found), &vectors).done()?.copy()?;
+            }
+        }
+        ensure!(all_finite(&vectors)?, Runtime, "the eigenvectors of in overflow");
+        Ok(vectors)
     }
 }

@@ -77,7 +77,8 @@ impl Solver {
         solver.write_back(target, factors).map(|()| taus)
     }
 
-    /// The factor in one triangle, and the order of the first minor that is not positive, or 0: of a stack, the largest.
+    /// The factor in one triangle, and the order of the first minor that is not positive, or 0. Of a stack, it is the
+    /// largest such order.
     pub fn cholesky(&self, input: &Array, upper: bool) -> Result<(Array, i32)> {
         if input.is_empty() {
             return nothing(input).map(|[empty]| (empty, 0));

@@ -77,7 +77,7 @@ impl Solver {
     }
 
     /// With no `b`, the inverse.
-    fn solve_square(&self, a: &Array, b: Option<&Array>) -> Result<Array> {
+    pub(super) fn solve_square(&self, a: &Array, b: Option<&Array>) -> Result<Array> {
         if is_small(a) && b.is_none_or(is_small) {
             let x = Array::uninitialized(self.worker, a.dtype(), b.unwrap_or(a).shape())?;
             let sides = b.map(|b| stack(&self.borrow(b)?)).transpose()?;
