@@ -60,7 +60,7 @@ def script(backend, library_dir):
         library = f"Library({str(library_dir / 'libaf.so.3')!r}, {backend!r})"
         prelude = f"from arrays import *; from afcall import *; af = {library}\n"
         environment |= {
-            "PYTHONPATH": f"{ROOT / 'tools'}{os.pathsep}{ROOT / 'tests'}",
+            "PYTHONPATH": os.pathsep.join(sys.path),
             "AF_PATH": str(library_dir.parent),
         }
         command = [sys.executable, "-c", prelude + textwrap.dedent(text)]

@@ -133,3 +133,15 @@ def test_a_filter_must_fit_the_padded_signal(af):
     steps = 2, dims_of([1, 1]), 2, dims_of([0, 0]), 2, dims_of([3, 1])
     code, message = refusal(af, af.new, "af_convolve2_nn", af.upload(sample((6, 6))), af.upload(sample((3, 3))), *steps)
     assert code == SIZE and "[3 3 1 1]" in message
+
+
+@pytest.mark.parametrize("kind", [1, 2])
+def test_a_gradient_of_another_size_is_padded_and_cropped(af, kind):
+    signal, kernel, one = af.upload(sample((6, 6))), af.upload(sample((3, 3), seed=1)), dims_of([1, 1])
+
+    def gradient(incoming):
+        given = af.upload(incoming)
+        return af.new("af_convolve2_gradient_nn", given, signal, kernel, given, 2, one, 2, one, 2, one, kind).host()
+
+    incoming = sample((4, 8), seed=2)
+    np.testing.assert_array_equal(gradient(incoming), gradient(np.pad(incoming[:, :6], [(0, 2), *[(0, 0)] * 3])))

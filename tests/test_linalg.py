@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from afcall import NUMPY
-from arrays import SPAN, as_view, ask, sample
+from arrays import SPAN, as_view, ask, refusal, sample
 
 TRANSFORMS = {0: lambda x: x, 1: lambda x: x.swapaxes(0, 1), 2: lambda x: x.swapaxes(0, 1).conj()}
 SHAPES = [(1, 1), (7, 7), (40, 13), (13, 40), (150, 131)]
@@ -112,8 +112,6 @@ def test_norms_survive_extreme_scales(af):
         assert ask(af, "af_norm", C.c_double, vector, 2, 0, 0) == pytest.approx(5 * scale, rel=1e-6, abs=0)
 
 
-@pytest.mark.parametrize("dtype", ["f16", "c32"])
-def test_the_spectral_norm(af, dtype):
-    matrix = sample((7, 5), dtype)
-    wanted = np.linalg.norm(matrix.squeeze().astype("c16"), 2)
-    assert ask(af, "af_norm", C.c_double, af.upload(matrix), 6, 0, 0) == pytest.approx(wanted, rel=1e-5)
+def test_the_spectral_norm_is_refused_as_in_arrayfire(af):
+    code, message = refusal(af, ask, af, "af_norm", C.c_double, af.upload(sample((7, 5))), 6, 0, 0)
+    assert code == 301 and "af_svd" in message

@@ -3,11 +3,26 @@
 
 #include <af/graphics.h>
 
+/** Defined by dlpack.h. */
+typedef struct DLManagedTensorVersioned DLManagedTensorVersioned;
+
 #include <af/c/ext.h>
 
 #ifdef __cplusplus
 namespace af {
 namespace ext {
+
+/** Shares memory with other libraries. `stream` is the consumer's, on CUDA. A tensor that is refused stays the caller's. */
+AFAPI DLManagedTensorVersioned *toDLPack(const array &in, void *stream = NULL);
+AFAPI array fromDLPack(DLManagedTensorVersioned *tensor);
+
+/** Of each Hermitian matrix, from its lower triangle: ascending real eigenvalues, and orthonormal eigenvectors. */
+AFAPI void eigh(array &values, array &vectors, const array &in);
+AFAPI array eigvalsh(const array &in);
+
+/** Of each square matrix: complex eigenvalues in no order, and right eigenvectors of length one. */
+AFAPI void eig(array &values, array &vectors, const array &in);
+AFAPI array eigvals(const array &in);
 
 /** Saves what was drawn as an image file. No display is needed. */
 AFAPI void saveWindow(const Window &window, const char *filename);

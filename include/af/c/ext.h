@@ -7,6 +7,35 @@ extern "C" {
 #endif // __cplusplus
 
 /**
+ * A tensor on the array's memory, with its dimensions in the same order. The memory lives until both are released.
+ *
+ * On CUDA, `stream` is the consumer's, or NULL for the default one; it is made to wait for the array's values.
+ */
+AFAPI af_err afx_to_dlpack(DLManagedTensorVersioned **out, af_array in, void *stream);
+
+/**
+ * An array on the memory of a tensor of the active device. A read-only tensor is copied.
+ *
+ * On success the tensor is ours, and its deleter is called when no array needs it; on failure it is still the caller's.
+ * On CUDA, ask the producer to order its work before the stream from `afcu_get_stream`.
+ */
+AFAPI af_err afx_from_dlpack(af_array *out, DLManagedTensorVersioned *tensor);
+
+/**
+ * The real eigenvalues of each Hermitian or symmetric matrix, ascending, and orthonormal eigenvectors as columns.
+ *
+ * Only the lower triangle is read, and it must be finite. `vectors` may be NULL, which saves time.
+ */
+AFAPI af_err afx_eigh(af_array *values, af_array *vectors, af_array in);
+
+/**
+ * The eigenvalues of each finite square matrix, in no order, and right eigenvectors of length one as columns.
+ *
+ * Both are complex, even for a real matrix. `vectors` may be NULL, which saves time.
+ */
+AFAPI af_err afx_eig(af_array *values, af_array *vectors, af_array in);
+
+/**
  * Saves what was drawn in a window as an image file, in the extension's format. No display is needed.
  */
 AFAPI af_err afx_save_window(af_window wind, const char *filename);

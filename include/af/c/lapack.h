@@ -84,7 +84,7 @@ AFAPI af_err af_rank(unsigned int *rank, af_array in, double tol);
 AFAPI af_err af_det(double *det_real, double *det_imag, af_array in);
 
 /**
- * A norm of a vector or a matrix. `p` and `q` are the exponents of those that have any.
+ * A norm of a vector or a matrix. `p` and `q` are the exponents of those that have any. The spectral norm is refused.
  */
 AFAPI af_err af_norm(double *out, af_array in, af_norm_type type, double p, double q);
 

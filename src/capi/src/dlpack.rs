@@ -167,10 +167,10 @@ impl DLManagedTensorVersioned {
     unsafe fn layout(&self) -> Result<(Layout, usize)> {
         let rank = self.ndim;
         ensure!((0..=4).contains(&rank), Size, "tensor has {rank} dimensions, but an array has at most 4");
-        // SAFETY: the caller's promise.
         let shape = if rank == 0 {
             Shape::SCALAR
         } else {
+            // SAFETY: the caller's promise.
             unsafe { arg::shape("the tensor's shape", rank as u32, self.shape, 0)? }
         };
         // SAFETY: the same.

@@ -33,7 +33,7 @@ impl Layout {
     /// Whether every element lies within a buffer of `len` elements.
     pub fn fits(&self, len: usize) -> bool {
         let (mut first, mut last) = (self.offset as i128, self.offset as i128);
-        for (&extent, &stride) in self.shape.iter().zip(&self.strides) {
+        for (&extent, &stride) in self.shape.iter().zip(&self.strides).filter(|&(&extent, _)| extent != 1) {
             let reach = (extent as i128 - 1) * stride as i128;
             *(if reach < 0 { &mut first } else { &mut last }) += reach;
         }

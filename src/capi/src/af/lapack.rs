@@ -146,10 +146,10 @@ pub extern "C" fn af_det(det_real: Out<f64>, det_imag: Out<f64>, r#in: af_array)
     number("af_det", det_real, det_imag, || solver()?.determinant(&array("in", r#in)?))
 }
 
-/// A norm of a vector or a matrix. `p` and `q` are the exponents of those that have any.
+/// A norm of a vector or a matrix. `p` and `q` are the exponents of those that have any. The spectral norm is refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_norm(out: Out<f64>, r#in: af_array, r#type: Enum<af_norm_type>, p: f64, q: f64) -> af_err {
-    answer("af_norm", out, || linalg::norm(&array("in", r#in)?, r#type.get("type")?(p, q), solver))
+    answer("af_norm", out, || linalg::norm(&array("in", r#in)?, r#type.get("type")?(p, q)))
 }
 
 /// True.

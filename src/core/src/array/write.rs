@@ -86,10 +86,11 @@ impl Array {
     /// The same values in a form that does not read the memory of `target`.
     pub fn apart_from(&self, target: &Self) -> Result<Self> {
         let buffer = target.stored()?.buffer;
-        if self.reads(&buffer) {
-            // Storing it ends its claim, which would otherwise make the write copy all of the target.
-            self.eval()?;
+        if !self.reads(&buffer) {
+            return Ok(self.clone());
         }
+        // Storing it ends its claim, which would otherwise make the write copy all of the target.
+        self.eval()?;
         if self.reads(&buffer) { self.copy() } else { Ok(self.clone()) }
     }
 

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int};
 use std::sync::Arc;
 
 use ferrofire_core::device::{Factorizations, Stack, Triangular};
-use ferrofire_core::{Buffer, DType, DeviceRef, Result, Scalar, ensure};
+use ferrofire_core::{Array, Buffer, DType, DeviceRef, Layout, Result, Scalar, Shape, View, ensure};
 
 use super::blas::Number;
 use super::{Cublas, Vendor, data_type, invoke};
@@ -43,6 +43,12 @@ fn sizes(stack: &Stack) -> [c_int; 2] {
     [stack.rows as c_int, stack.columns as c_int]
 }
 
+fn convert(from: &Stack, to: &Stack) -> Result<()> {
+    let layout = Layout::packed(Shape::new(&[from.rows * from.columns * from.count])?);
+    let converted = Array::from_buffer(Arc::clone(&from.buffer), from.dtype, layout)?.convert(to.dtype)?;
+    to.buffer.device().map(&Array::program(&[&converted])?, &[View { buffer: Arc::clone(&to.buffer), layout }])
+}
+
 impl Cusolver {
     pub fn open(cuda: &'static Cuda, blas: &'static Cublas, device: DeviceRef) -> Option<Self> {
         let vendor = Vendor::open(cuda, &[&format!("libcusolver.so.{}", cuda.toolkit() - 1)], 2)?;
@@ -73,8 +79,23 @@ impl Cusolver {
         Ok(Stack { buffer: Arc::new(Buffer::scratch(self.device, stack.matrix_bytes() * stack.count)?), ..*stack })
     }
 
+    /// In single precision most large matrices are too close to singular for the method, so it always runs in double.
+    fn wide_polar_svd(&self, a: &Stack, outputs: [&Stack; 3]) -> Result<bool> {
+        if a.dtype.is_double() {
+            return self.polar_svd(a, outputs);
+        }
+        let widened = |stack: &Stack| {
+            let dtype = if stack.dtype.is_complex() { DType::C64 } else { DType::F64 };
+            self.scratch_like(&Stack { dtype, ..stack.clone() })
+        };
+        let (wide, wide_outputs) = (widened(a)?, [widened(outputs[0])?, widened(outputs[1])?, widened(outputs[2])?]);
+        convert(a, &wide)?;
+        let is_exact = self.polar_svd(&wide, wide_outputs.each_ref())?;
+        wide_outputs.iter().zip(outputs).try_for_each(|(from, to)| convert(from, to)).map(|()| is_exact)
+    }
+
     /// Returns whether the answer is exact: the method perturbs a matrix that is close to singular.
-    fn polar_svd(&self, a: &Stack, values: &Stack, u: &Stack, v: &Stack) -> Result<bool> {
+    fn polar_svd(&self, a: &Stack, [values, u, v]: [&Stack; 3]) -> Result<bool> {
         let (copy, [m, n]) = (self.scratch_like(a)?, sizes(a).map(i64::from));
         self.device.copy(&copy.buffer, 0, &a.buffer, 0, a.matrix_bytes() * a.count)?;
         let (kind, real, thin) = (data_type(a.dtype), data_type(values.dtype), c_int::from(u.columns < u.rows));
@@ -244,7 +265,7 @@ impl Factorizations for Cusolver {
     fn svd(&self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<()> {
         if let Some([u, v]) = vectors
             && a.columns >= POLAR_COLUMNS
-            && self.polar_svd(a, values, u, v)?
+            && self.wide_polar_svd(a, [values, u, v])?
         {
             return Ok(());
         }

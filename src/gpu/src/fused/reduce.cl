@@ -143,9 +143,12 @@ INLINE void fold_box(u32 box, LOCAL Total (*exchange)[GROUP_SIZE], OUTPUT_PARAME
     fold_box(box, exchange, OUTPUT_ARGUMENTS, log_breadth, log_team, groups_across, parts, turns, PROGRAM_ARGUMENTS)
 
 // Where the boxes go over a broadcast input in laps, a group takes the same place in several, and reads it only once.
+// Arithmetic then sets the pace, so the shape of a box is compiled in.
 #if IN_LAPS
 KERNEL reduce(OUTPUT_PARAMETERS, PLAN, u32 laps, u32 lap_length, u32 laps_each, Divisor sharers, PROGRAM_PARAMETERS) {
     SHARED Total exchange[OUTPUTS][GROUP_SIZE];
+    log_breadth = LOG_BREADTH, log_team = LOG_TEAM, turns = LESSER(turns, MOST_TURNS);
+    if (WHOLE) parts.value = 1, parts.multiplier = parts.shift = 0;
     const u32 place = quotient(GROUP, sharers), first = (GROUP - place * sharers.value) * laps_each;
     UNROLLED_BY(1) for (u32 lap = first; lap < LESSER(first + laps_each, laps); lap++) {
         FOLD_BOX(lap * lap_length + place);

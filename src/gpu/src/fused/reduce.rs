@@ -119,6 +119,8 @@ fn launch(
     let Some(laps) = laps else { return call.define("IN_LAPS", false).program(&evaluator).launch(boxes) };
     let (lap_length, laps_each) = (boxes.div_ceil(laps), (boxes / (4 * ENOUGH_GROUPS)).clamp(1, MAX_LAPS_EACH));
     let sharers = laps.div_ceil(laps_each);
+    call.define("LOG_BREADTH", plan.threads[0].ilog2() as usize).define("LOG_TEAM", plan.threads[1].ilog2() as usize);
+    call.define("MOST_TURNS", plan.turns.next_power_of_two()).define("WHOLE", plan.groups[1] == 1);
     call.define("IN_LAPS", true)
         .arg(laps as u32)
         .arg(lap_length as u32)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ferrofire_core::device::ReduceOp;
 use ferrofire_core::{Array, DType, Result, ensure};
 
-use super::solver::{Solver, check_single};
+use super::solver::check_single;
 use crate::expr::{Expr, Formula};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,7 +16,7 @@ pub enum Norm {
     Columns(f64, f64),
     /// The largest sum of a row.
     Rows,
-    /// The largest singular value.
+    /// Refused, as ArrayFire's tests require.
     Spectral,
 }
 
@@ -30,12 +30,17 @@ fn along(sizes: &Expr, p: f64, dims: Range<usize>) -> Expr {
     }
 }
 
-pub fn norm(input: &Array, norm: Norm, solver: impl FnOnce() -> Result<Solver>) -> Result<f64> {
+pub fn norm(input: &Array, norm: Norm) -> Result<f64> {
     check_single("in", input)?;
     ensure!(input.dtype().is_float(), Argument, "in is {}, but must be a float", input.dtype());
     if input.is_empty() {
         return Ok(0.0);
     }
+    ensure!(
+        norm != Norm::Spectral,
+        NotSupported,
+        "type is AF_NORM_MATRIX_2; take the first singular value from af_svd"
+    );
     let number = |value: Expr| value.done()?.first().map(|value| value.parts()[0]);
     let measure = |sizes: &Expr| match norm {
         Norm::Vector(p) => number(along(sizes, p, 0..2)),
@@ -43,9 +48,6 @@ pub fn norm(input: &Array, norm: Norm, solver: impl FnOnce() -> Result<Solver>) 
         Norm::Rows | Norm::Spectral => number(sizes.sum(1..2).reduce(ReduceOp::Max, 0..1)),
     };
     let input = &input.convert(if input.dtype() == DType::F16 { DType::F32 } else { input.dtype() })?;
-    if norm == Norm::Spectral {
-        return number(solver()?.singular_values(input)?);
-    }
     let sizes = || input.expr().abs();
     let plain = measure(&sizes())?;
     // Powers overflow or vanish long before the norm does; those of the scaled elements do neither.

@@ -39,7 +39,7 @@ impl Solver {
         Ok([u?, values?, v?])
     }
 
-    pub(super) fn singular_values(&self, input: &Array) -> Result<Expr> {
+    fn singular_values(&self, input: &Array) -> Result<Expr> {
         self.suited_to([input]).decompose(input, Vectors::None).map(|[_, values, _]| values.expr())
     }
 

@@ -1,3 +1,5 @@
 //! Functions that ArrayFire does not have.
 
+pub mod dlpack;
+pub mod linalg;
 pub mod window;
