@@ -43,10 +43,12 @@ def vector(af, values):
 def test_an_image_fills_its_cell(af, window, tmp_path):
     image = np.random.default_rng(0).integers(0, 256, (150, 200, 3, 1), np.uint8)
     af.call("af_grid", window, 2, 2)
+    af.call("af_draw_image", window, af.upload(image), cell())
+    np.testing.assert_array_equal(picture(af, window, tmp_path)[::2, ::2], image[..., 0])
     af.call("af_draw_image", window, af.upload(image), cell(1, 0))
     shown = picture(af, window, tmp_path)
     np.testing.assert_array_equal(shown[150:, :200], image[..., 0])
-    assert (shown[:150] == 255).all()
+    assert (shown[:, 200:] == 255).all()
 
 
 def test_bars_are_as_high_as_their_counts_and_the_next_frame_replaces_them(af, window, tmp_path):

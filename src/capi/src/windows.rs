@@ -31,13 +31,11 @@ pub fn with_cell(wind: Handle, props: &In<af_cell>, action: impl FnOnce(&mut Cel
 pub fn draw(wind: Handle, props: &In<af_cell>, change: impl FnOnce(&mut Cell) -> Result<()>) -> Result<()> {
     with_window(wind, |window| {
         let props = props.get("props")?;
-        if place(props).is_none() {
-            window.figure.set_grid(1, 1)?;
-        }
         let cell = window.figure.cell(place(props).unwrap_or_default())?;
         change(cell)?;
         cell.title = props.title.caption();
-        let shown = if place(props).is_none() { window.show() } else { Ok(()) };
+        window.figure.is_undivided = place(props).is_none();
+        let shown = if window.figure.is_undivided { window.show() } else { Ok(()) };
         shown.or_else(|error| if error.kind() == ErrorKind::NoDisplay { Ok(()) } else { Err(error) })
     })
 }

@@ -9,7 +9,8 @@ use crate::{Result, error};
 pub const MAX_RANK: usize = 8;
 
 /// Extents, fastest dimension first, padded with ones. Their product times any element size fits an `isize`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Eq, Hash)]
+#[expect(clippy::derived_hash_with_manual_eq, reason = "equality is the derived one, inlined")]
 pub struct Shape([usize; MAX_RANK]);
 
 impl Shape {
@@ -88,9 +89,13 @@ impl Shape {
     }
 
     /// The shape that both stretch to, where each extent is equal or 1.
+    #[inline]
     pub fn broadcast(&self, other: &Self) -> Result<Self> {
         if self == other || *other == Self::SCALAR {
             return Ok(*self);
+        }
+        if *self == Self::SCALAR {
+            return Ok(*other);
         }
         let mut extents = self.0;
         for (extent, &other_extent) in extents.iter_mut().zip(&other.0) {
@@ -106,6 +111,14 @@ impl Shape {
 
 pub(crate) fn permute<T: Copy>(values: [T; MAX_RANK], order: &[usize]) -> [T; MAX_RANK] {
     std::array::from_fn(|dim| values[order.get(dim).copied().unwrap_or(dim)])
+}
+
+impl PartialEq for Shape {
+    /// The derived comparison calls `memcmp`, several times in each operation.
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.0).fold(0, |difference, (a, b)| difference | a ^ b) == 0
+    }
 }
 
 impl Deref for Shape {

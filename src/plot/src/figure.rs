@@ -31,11 +31,13 @@ pub struct Figure {
     columns: usize,
     /// Row by row.
     cells: Vec<Cell>,
+    /// Whether the first cell fills the window, whatever the grid.
+    pub is_undivided: bool,
 }
 
 impl Default for Figure {
     fn default() -> Self {
-        Self { columns: 1, cells: vec![Cell::default()] }
+        Self { columns: 1, cells: vec![Cell::default()], is_undivided: false }
     }
 }
 
@@ -50,7 +52,7 @@ impl Figure {
         );
         let (columns, count) = (columns as usize, (rows * columns) as usize);
         if (columns, count) != (self.columns, self.cells.len()) {
-            *self = Self { columns, cells: (0..count).map(|_| Cell::default()).collect() };
+            *self = Self { columns, cells: (0..count).map(|_| Cell::default()).collect(), is_undivided: false };
         }
         Ok(())
     }
@@ -73,10 +75,10 @@ impl Figure {
     pub(crate) fn render(&self, size: [usize; 2]) -> Vec<u8> {
         let mut whole = Canvas::new(size.map(|side| side as f32));
         whole.0.fill(Color::WHITE);
-        let [width, height] =
-            [size[0] / self.columns, size[1] * self.columns / self.cells.len()].map(|side| side as f32);
-        for (number, cell) in self.cells.iter().enumerate() {
-            let [left, top] = [(number % self.columns) as f32 * width, (number / self.columns) as f32 * height];
+        let (cells, columns) = if self.is_undivided { (&self.cells[..1], 1) } else { (&self.cells[..], self.columns) };
+        let [width, height] = [size[0] / columns, size[1] * columns / cells.len()].map(|side| side as f32);
+        for (number, cell) in cells.iter().enumerate() {
+            let [left, top] = [(number % columns) as f32 * width, (number / columns) as f32 * height];
             let heading = if cell.title.is_empty() { 0.0 } else { 2.0 * TEXT_SIZE };
             let mut canvas = Canvas::new([width, height - heading]);
             match &cell.picture {

@@ -120,7 +120,7 @@ impl Array {
     pub fn view(&self, arrange: impl FnOnce(&Layout) -> Layout) -> Result<Self> {
         let Stored { storage, layout, .. } = self.contents()?;
         let layout = arrange(&layout);
-        let len = storage.buffer().bytes() / self.dtype().size();
+        let len = storage.bytes() / self.dtype().size();
         ensure!(layout.fits(len), Size, "{layout:?} reaches outside its buffer");
         let stored = Stored { storage, layout, is_view: true };
         Ok(Self::new(self.device(), self.dtype(), layout.shape, Contents::Stored(stored)))

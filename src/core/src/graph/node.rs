@@ -83,10 +83,12 @@ pub struct Node {
 }
 
 impl Node {
+    #[inline]
     pub fn leaf(dtype: DType, shape: Shape, kind: Kind) -> Arc<Self> {
         Self::new(dtype, shape, Recipe { weight: Weight::of(&kind), kind, operands: Operands::new() })
     }
 
+    #[inline(always)]
     pub fn new(dtype: DType, shape: Shape, recipe: Recipe) -> Arc<Self> {
         let claim = recipe.kind.claim();
         let own_reads = claim.map_or(0, |claim| match recipe.kind {
@@ -132,8 +134,8 @@ impl Node {
 impl Drop for Node {
     fn drop(&mut self) {
         let mut orphans = std::mem::take(&mut self.recipe.get_mut().operands);
-        while let Some(operand) = orphans.pop() {
-            if let Some(mut node) = Arc::into_inner(operand) {
+        while let Some(mut operand) = orphans.pop() {
+            if let Some(node) = Arc::get_mut(&mut operand) {
                 orphans.append(&mut node.recipe.get_mut().operands);
             }
         }

@@ -57,6 +57,10 @@ impl Storage {
         Arc::clone(&self.0.lock())
     }
 
+    pub fn bytes(&self) -> usize {
+        self.0.lock().bytes()
+    }
+
     pub fn claim(&self) -> Claim {
         self.0.lock().clone()
     }
