@@ -73,12 +73,13 @@ demo: all $(if $(NVIDIA_DRIVER),$(VENV)/nvrtc.installed)
 	    -L$(BUILD)/lib -Wl,-rpath,$(CURDIR)/$(BUILD)/lib -laf -lm
 	@$(WITH_NVRTC) $(BUILD)/option_pricing
 
+# Each cargo test names the whole workspace: one crate alone gets other features, and is compiled again.
 test: export POCL_CACHE_DIR ?= $(CURDIR)/$(BUILD)/pocl-cache
 test: all lint check-headers $(VENV)/test.installed $(VENV)/nvrtc.installed
 	@$(PYTHON) tools/provide system
 	$(WITH_NVRTC) $(CARGO) test --release --workspace
-	AF_CPU_SIMD=avx2 $(CARGO) test --release -p ferrofire-cpu
-	AF_CPU_SIMD=baseline $(CARGO) test --release -p ferrofire-cpu
+	AF_CPU_SIMD=avx2 $(WITH_NVRTC) $(CARGO) test --release --workspace --lib
+	AF_CPU_SIMD=baseline $(WITH_NVRTC) $(CARGO) test --release --workspace --lib
 	$(WITH_NVRTC) $(VENV)/bin/pytest --numprocesses auto --maxprocesses 8
 
 lint: compilers $(VENV)/test.installed
