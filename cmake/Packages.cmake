@@ -23,7 +23,8 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION libs)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+# A copy has the mode that Debian wants. CPack's strict permissions would make it executable.
+file(COPY packaging/triggers DESTINATION "${PROJECT_BINARY_DIR}" NO_SOURCE_PERMISSIONS)
 
 set(CPACK_RPM_COMPONENT_INSTALL ON)
 set(CPACK_RPM_FILE_NAME RPM-DEFAULT)
@@ -89,7 +90,7 @@ foreach(library backend IN ZIP_LISTS libraries components)
         "The ${backend} library, lib${library}.so.3, for programs built for ArrayFire."
         PROVIDES arrayfire-${backend} arrayfire-${backend}3 libarrayfire-${backend}3
         TAKES_OVER arrayfire-${backend}3-openblas arrayfire-${backend}3-mkl)
-    set(CPACK_DEBIAN_${KEY}_PACKAGE_CONTROL_EXTRA "${PROJECT_SOURCE_DIR}/packaging/triggers")
+    set(CPACK_DEBIAN_${KEY}_PACKAGE_CONTROL_EXTRA "${PROJECT_BINARY_DIR}/triggers")
     set(CPACK_RPM_${KEY}_POST_INSTALL_SCRIPT_FILE "${PROJECT_SOURCE_DIR}/packaging/ldconfig.sh")
     set(CPACK_RPM_${KEY}_POST_UNINSTALL_SCRIPT_FILE "${PROJECT_SOURCE_DIR}/packaging/ldconfig.sh")
     list(APPEND deb_runtimes "ferrofire-${backend}3 (= ${version})")
