@@ -8,7 +8,7 @@ from afcall import NUMPY, AfError, Array, Index, Seq, dims_of
 
 SPAN = (1, 1, 0)
 REAL_TYPES = [name for name in NUMPY if name[0] != "c"]
-ARG, SIZE, TYPE = 202, 203, 204
+ARG, SIZE, TYPE, BATCH = 202, 203, 204, 207
 
 
 def sample(shape, dtype="f32", seed=0):

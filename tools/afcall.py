@@ -111,7 +111,9 @@ class Library:
         """The C function, returning its af_err."""
         if name not in self._bound:
             function = getattr(self.dll, name)
-            function.argtypes = [SCALARS.get(bare(t), C.c_void_p) for t, _ in FUNCTIONS[name]["params"]]
+            # Our own functions take only pointers and flags, which ctypes passes rightly untold.
+            if not name.startswith("afx_"):
+                function.argtypes = [SCALARS.get(bare(t), C.c_void_p) for t, _ in FUNCTIONS[name]["params"]]
             self._bound[name] = function
         return self._bound[name]
 

@@ -24,6 +24,13 @@ AFAPI array eigvalsh(const array &in);
 AFAPI void eig(array &values, array &vectors, const array &in);
 AFAPI array eigvals(const array &in);
 
+/** As their namesakes in `af`, for each matrix of a stack in dimensions 2 and 3. */
+AFAPI array inverse(const array &in);
+AFAPI void lu(array &lower, array &upper, array &pivot, const array &in);
+AFAPI void luInPlace(array &pivot, array &in, bool is_lapack_piv = true);
+AFAPI void qr(array &q, array &r, array &tau, const array &in);
+AFAPI void svd(array &u, array &s, array &vt, const array &in);
+
 /** Saves what was drawn as an image file. No display is needed. */
 AFAPI void saveWindow(const Window &window, const char *filename);
 

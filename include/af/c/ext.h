@@ -36,6 +36,31 @@ AFAPI af_err afx_eigh(af_array *values, af_array *vectors, af_array in);
 AFAPI af_err afx_eig(af_array *values, af_array *vectors, af_array in);
 
 /**
+ * `af_inverse` of each matrix of a stack. A singular one spoils only its own result.
+ */
+AFAPI af_err afx_inverse(af_array *out, af_array in);
+
+/**
+ * `af_lu` of each matrix of a stack.
+ */
+AFAPI af_err afx_lu(af_array *lower, af_array *upper, af_array *pivot, af_array in);
+
+/**
+ * `af_lu_inplace` of each matrix of a stack.
+ */
+AFAPI af_err afx_lu_inplace(af_array *pivot, af_array in, bool is_lapack_piv);
+
+/**
+ * `af_qr` of each matrix of a stack.
+ */
+AFAPI af_err afx_qr(af_array *q, af_array *r, af_array *tau, af_array in);
+
+/**
+ * `af_svd` of each matrix of a stack.
+ */
+AFAPI af_err afx_svd(af_array *u, af_array *s, af_array *vt, af_array in);
+
+/**
  * Saves what was drawn in a window as an image file, in the extension's format. No display is needed.
  */
 AFAPI af_err afx_save_window(af_window wind, const char *filename);

@@ -34,7 +34,7 @@ AFAPI af_err af_lu_inplace(af_array *pivot, af_array in, bool is_lapack_piv);
 AFAPI af_err af_qr(af_array *q, af_array *r, af_array *tau, af_array in);
 
 /**
- * `af_qr` in LAPACK's packed form, in the input's memory.
+ * `af_qr` of each matrix, in LAPACK's packed form, in the input's memory.
  */
 AFAPI af_err af_qr_inplace(af_array *tau, af_array in);
 
@@ -58,12 +58,12 @@ AFAPI af_err af_cholesky_inplace(int *info, af_array in, bool is_upper);
 AFAPI af_err af_solve(af_array *x, af_array a, af_array b, af_mat_prop options);
 
 /**
- * `af_solve` with the factors and swaps from `af_lu_inplace`.
+ * `af_solve` with the factors and swaps from `af_lu_inplace` or `afx_lu_inplace`.
  */
 AFAPI af_err af_solve_lu(af_array *x, af_array a, af_array piv, af_array b, af_mat_prop options);
 
 /**
- * The inverse of each square matrix. A singular one gives infinities or NaN.
+ * The inverse of a square matrix. A singular one gives infinities or NaN.
  */
 AFAPI af_err af_inverse(af_array *out, af_array in, af_mat_prop options);
 

@@ -1,9 +1,9 @@
-//! Factorizations, and systems of equations. All that make arrays take stacks of matrices in dimensions 2 and 3.
+//! Factorizations, and systems of equations. Those that refuse a stack of matrices have an `afx_` form that takes one.
 
 use std::ffi::{c_int, c_uint};
 
 use ferrofire_core::device::Triangular;
-use ferrofire_core::{Result, ensure};
+use ferrofire_core::{Array, Error, ErrorKind, Result, ensure};
 use ferrofire_ops::linalg::{self, Norm};
 
 use super::algorithm::reduce::number;
@@ -30,6 +30,15 @@ fn no_options(options: Enum<af_mat_prop>) -> Result<()> {
     Ok(())
 }
 
+/// Clients' tests rely on these refusals, each with its own code.
+fn one_matrix(input: Array, refusal: ErrorKind, instead: &str) -> Result<Array> {
+    let shape = input.shape();
+    if shape.rank() > 2 {
+        return Err(Error::new(refusal, format!("in is {shape}, but must be one matrix: {instead} takes a stack")));
+    }
+    Ok(input)
+}
+
 fn triangular(options: Enum<af_mat_prop>) -> Result<Option<Triangular>> {
     let has = |bit: af_mat_prop| options.0 & bit as c_int != 0;
     let is_triangle = (has(AF_MAT_UPPER) || has(AF_MAT_LOWER)) && !has(AF_MAT_TRANS) && !has(AF_MAT_CTRANS);
@@ -46,35 +55,45 @@ fn triangular(options: Enum<af_mat_prop>) -> Result<Option<Triangular>> {
 /// gives NaN.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_svd(u: Out<af_array>, s: Out<af_array>, vt: Out<af_array>, r#in: af_array) -> af_err {
-    produce_all("af_svd", [("u", u), ("s", s), ("vt", vt)], || solver()?.svd(&array("in", r#in)?, true))
+    produce_all("af_svd", [("u", u), ("s", s), ("vt", vt)], || {
+        solver()?.svd(&one_matrix(array("in", r#in)?, ErrorKind::Argument, "afx_svd")?, true)
+    })
 }
 
 /// `af_svd` of a matrix that is not wider than it is tall, whose values the caller no longer needs.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_svd_inplace(u: Out<af_array>, s: Out<af_array>, vt: Out<af_array>, r#in: af_array) -> af_err {
-    produce_all("af_svd_inplace", [("u", u), ("s", s), ("vt", vt)], || solver()?.svd(&array("in", r#in)?, false))
+    produce_all("af_svd_inplace", [("u", u), ("s", s), ("vt", vt)], || {
+        solver()?.svd(&one_matrix(array("in", r#in)?, ErrorKind::Argument, "afx_svd")?, false)
+    })
 }
 
 /// Triangles whose product is the rows of `in` that `pivot` numbers. `lower` has ones on its diagonal.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_lu(lower: Out<af_array>, upper: Out<af_array>, pivot: Out<af_array>, r#in: af_array) -> af_err {
-    produce_all("af_lu", [("lower", lower), ("upper", upper), ("pivot", pivot)], || solver()?.lu(&array("in", r#in)?))
+    produce_all("af_lu", [("lower", lower), ("upper", upper), ("pivot", pivot)], || {
+        solver()?.lu(&one_matrix(array("in", r#in)?, ErrorKind::Batch, "afx_lu")?)
+    })
 }
 
 /// `af_lu` with both triangles in the input's memory. With `is_lapack_piv`, `pivot` holds the swaps that `af_solve_lu`
 /// takes.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_lu_inplace(pivot: Out<af_array>, r#in: af_array, is_lapack_piv: Flag) -> af_err {
-    produce_all("af_lu_inplace", [("pivot", pivot)], || solver()?.lu_in_place(&held("in", r#in)?, is_lapack_piv.get()))
+    produce_all("af_lu_inplace", [("pivot", pivot)], || {
+        solver()?.lu_in_place(&one_matrix(held("in", r#in)?, ErrorKind::Batch, "afx_lu_inplace")?, is_lapack_piv.get())
+    })
 }
 
 /// A square unitary `q` and an upper triangle `r` whose product is the input, and the scales of the reflectors.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_qr(q: Out<af_array>, r: Out<af_array>, tau: Out<af_array>, r#in: af_array) -> af_err {
-    produce_all("af_qr", [("q", q), ("r", r), ("tau", tau)], || solver()?.qr(&array("in", r#in)?))
+    produce_all("af_qr", [("q", q), ("r", r), ("tau", tau)], || {
+        solver()?.qr(&one_matrix(array("in", r#in)?, ErrorKind::Batch, "afx_qr")?)
+    })
 }
 
-/// `af_qr` in LAPACK's packed form, in the input's memory.
+/// `af_qr` of each matrix, in LAPACK's packed form, in the input's memory.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_qr_inplace(tau: Out<af_array>, r#in: af_array) -> af_err {
     produce_all("af_qr_inplace", [("tau", tau)], || solver()?.qr_in_place(&held("in", r#in)?))
@@ -107,7 +126,7 @@ pub extern "C" fn af_solve(x: Out<af_array>, a: af_array, b: af_array, options: 
     produce_all("af_solve", [("x", x)], || solver()?.solve(&array("a", a)?, &array("b", b)?, || triangular(options)))
 }
 
-/// `af_solve` with the factors and swaps from `af_lu_inplace`.
+/// `af_solve` with the factors and swaps from `af_lu_inplace` or `afx_lu_inplace`.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_solve_lu(
     x: Out<af_array>,
@@ -121,10 +140,13 @@ pub extern "C" fn af_solve_lu(
     })
 }
 
-/// The inverse of each square matrix. A singular one gives infinities or NaN.
+/// The inverse of a square matrix. A singular one gives infinities or NaN.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_inverse(out: Out<af_array>, r#in: af_array, options: Enum<af_mat_prop>) -> af_err {
-    produce_all("af_inverse", [("out", out)], || no_options(options).and(solver())?.inverse(&array("in", r#in)?))
+    produce_all("af_inverse", [("out", out)], || {
+        let input = one_matrix(array("in", r#in)?, ErrorKind::Batch, "afx_inverse")?;
+        no_options(options).and(solver())?.inverse(&input)
+    })
 }
 
 /// The pseudo-inverse of each matrix. Singular values below `tol` times the longer side times the largest count as

@@ -1,5 +1,6 @@
 //! Functions that ArrayFire does not have.
 
 pub mod dlpack;
-pub mod linalg;
+pub mod eigen;
+pub mod stacks;
 pub mod window;
