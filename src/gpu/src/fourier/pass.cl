@@ -113,7 +113,8 @@ CROWDED_KERNEL(sizeof(C) == 8 ? 3 : 2) fft_pass(
         const u32 job = THREAD + round * GROUP_SIZE;
         tile[LOADS_ALONG ? SLOT(job / LENGTH, job % LENGTH) : SLOT(job % COLUMNS, job / COLUMNS)] = loaded[round];
     }
-    BARRIER();
+    // A sole pass may store where the group's other threads have just loaded.
+    GLOBAL_BARRIER();
 
 #define STAGE(n, done) if (RADIX(n) > 1) stage(tile, table, RADIX(n), done)
     STAGE(0, 1);
