@@ -80,7 +80,7 @@ test: all lint check-headers $(VENV)/test.installed $(VENV)/nvrtc.installed
 	$(WITH_NVRTC) $(CARGO) test --release --workspace
 	AF_CPU_SIMD=avx2 $(WITH_NVRTC) $(CARGO) test --release --workspace --lib
 	AF_CPU_SIMD=baseline $(WITH_NVRTC) $(CARGO) test --release --workspace --lib
-	$(WITH_NVRTC) $(VENV)/bin/pytest --numprocesses auto --maxprocesses 8
+	$(WITH_NVRTC) $(VENV)/bin/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
 lint: compilers $(VENV)/test.installed
 	@$(CARGO) fmt --version >/dev/null 2>&1 && $(CARGO) clippy --version >/dev/null 2>&1 \
