@@ -4,7 +4,7 @@ import ctypes as C
 
 import numpy as np
 
-from afcall import NUMPY, AfError, Array, Index, Seq, dims_of
+from afcall import NUMPY, AfError, Index, Seq, dims_of
 
 SPAN = (1, 1, 0)
 REAL_TYPES = [name for name in NUMPY if name[0] != "c"]
@@ -58,10 +58,7 @@ def exported(af, array):
 
 
 def imported(af, tensor):
-    handle = C.c_void_p()
-    if code := af.dll.afx_from_dlpack(C.byref(handle), C.byref(tensor)):
-        raise AfError("afx_from_dlpack", code)
-    return Array(af, handle.value)
+    return af.new("afx_from_dlpack", C.byref(tensor))
 
 
 def as_foreign(af, data):

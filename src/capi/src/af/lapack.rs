@@ -1,4 +1,4 @@
-//! Factorizations, and systems of equations. Those that refuse a stack of matrices have an `afx_` form that takes one.
+//! Factorizations, and systems of equations. `ext/stacks.rs` has more forms for stacks of matrices.
 
 use std::ffi::{c_int, c_uint};
 
