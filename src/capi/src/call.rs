@@ -39,7 +39,7 @@ pub fn answer<T>(name: &str, out: Out<T>, mut body: impl FnMut() -> Result<T>) -
 
 /// An export that makes one array.
 pub fn produce(name: &str, out: Out<af_array>, mut body: impl FnMut() -> Result<Array>) -> af_err {
-    produce_all(name, [("the output", out)], || Ok([body()?]))
+    answer(name, out, || body().and_then(|array| array.settle().map(|()| publish(array))))
 }
 
 /// An export that writes into the array that its output holds, and makes one if that is NULL.

@@ -16,6 +16,7 @@ pub struct Layout {
 
 impl Layout {
     /// Column-major, with no gaps, from the start of the buffer.
+    #[inline]
     pub fn packed(shape: Shape) -> Self {
         let mut strides = [1; MAX_RANK];
         for dim in 1..MAX_RANK {
@@ -25,6 +26,7 @@ impl Layout {
     }
 
     /// Whether the elements follow each other in column-major order, at whatever offset.
+    #[inline]
     pub fn is_contiguous(&self) -> bool {
         let packed = Self::packed(self.shape).strides;
         (0..MAX_RANK).all(|dim| self.shape[dim] == 1 || self.strides[dim] == packed[dim])
@@ -50,6 +52,7 @@ impl Layout {
     }
 
     /// The part that has `shape`, begins at coordinates `starts` and moves by `steps`, which may be negative.
+    #[inline]
     pub fn sliced(&self, shape: Shape, starts: &[usize], steps: &[isize]) -> Self {
         let mut part = Self { shape, ..*self };
         for (dim, (&start, &step)) in starts.iter().zip(steps).enumerate() {
@@ -65,6 +68,7 @@ impl Layout {
     }
 
     /// The same elements in the same order under another shape, if they are contiguous.
+    #[inline]
     pub fn reshaped(&self, shape: Shape) -> Option<Self> {
         self.is_contiguous().then(|| Self { offset: self.offset, ..Self::packed(shape) })
     }

@@ -21,7 +21,9 @@ impl Scalar {
     }
 
     fn of(dtype: DType, value: impl Pod) -> Self {
-        Self::from_bytes(dtype, bytemuck::bytes_of(&value))
+        let mut bytes = [0; 16];
+        bytes[..size_of_val(&value)].copy_from_slice(bytemuck::bytes_of(&value));
+        Self { dtype, bytes }
     }
 
     /// Rounds to a floating type. For an integer type it drops the fraction, then wraps.
@@ -33,8 +35,10 @@ impl Scalar {
     pub fn from_parts(dtype: DType, real: f64, imaginary: f64) -> Self {
         match dtype {
             F16 => Self::of(dtype, f16::from_f64_const(real)),
-            F32 | C32 => Self::of(dtype, [real as f32, imaginary as f32]),
-            F64 | C64 => Self::of(dtype, [real, imaginary]),
+            F32 => Self::of(dtype, real as f32),
+            F64 => Self::of(dtype, real),
+            C32 => Self::of(dtype, [real as f32, imaginary as f32]),
+            C64 => Self::of(dtype, [real, imaginary]),
             _ => Self::from_integer(dtype, (real as i128).clamp(i64::MIN.into(), u64::MAX.into())),
         }
     }

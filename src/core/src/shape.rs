@@ -19,6 +19,7 @@ impl Shape {
     const MAX_ELEMENTS: usize = isize::MAX as usize / 16;
 
     /// Fails when the elements could not be counted.
+    #[inline]
     pub fn new(extents: &[usize]) -> Result<Self> {
         // Zeros are skipped so that the strides of an empty array cannot overflow either.
         match extents.iter().try_fold(1usize, |count, &extent| count.checked_mul(extent.max(1))) {
@@ -32,25 +33,30 @@ impl Shape {
     }
 
     /// The number of elements.
+    #[inline]
     pub fn len(&self) -> usize {
         self.0.iter().product()
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.contains(&0)
     }
 
     /// The dimensions up to the last that is not 1: one for a single element, none for an empty array.
+    #[inline]
     pub fn rank(&self) -> usize {
         if self.is_empty() { 0 } else { self.0.iter().rposition(|&extent| extent != 1).map_or(1, |last| last + 1) }
     }
 
     /// Whether exactly one dimension is longer than 1, and none is empty.
+    #[inline]
     pub fn is_vector(&self) -> bool {
         !self.is_empty() && self.0.iter().filter(|&&extent| extent > 1).count() == 1
     }
 
     /// The same number of elements in one column.
+    #[inline]
     pub fn flat(&self) -> Self {
         let mut flat = Self::SCALAR;
         flat.0[0] = self.len();
@@ -72,13 +78,13 @@ impl Shape {
     }
 
     /// What is left after reducing over `dims`.
+    #[inline]
     pub fn collapsed(&self, dims: Range<usize>) -> Self {
-        let mut shape = *self;
-        shape.0[dims].fill(1);
-        shape
+        Self(std::array::from_fn(|dim| if dims.contains(&dim) { 1 } else { self.0[dim] }))
     }
 
     /// The element counts before, within and after `dims`.
+    #[inline]
     pub fn split(&self, dims: Range<usize>) -> [usize; 3] {
         [0..dims.start, dims.clone(), dims.end..MAX_RANK].map(|part| self.0[part].iter().product())
     }
@@ -91,12 +97,20 @@ impl Shape {
     /// The shape that both stretch to, where each extent is equal or 1.
     #[inline]
     pub fn broadcast(&self, other: &Self) -> Result<Self> {
-        if self == other || *other == Self::SCALAR {
-            return Ok(*self);
+        let mut shape = *self;
+        shape.stretch(other).map(|()| shape)
+    }
+
+    /// [`Shape::broadcast`] in place.
+    #[inline(always)]
+    pub(crate) fn stretch(&mut self, other: &Self) -> Result<()> {
+        if self != other && *other != Self::SCALAR {
+            *self = if *self == Self::SCALAR { *other } else { self.stretched_to_unlike(other)? };
         }
-        if *self == Self::SCALAR {
-            return Ok(*other);
-        }
+        Ok(())
+    }
+
+    fn stretched_to_unlike(&self, other: &Self) -> Result<Self> {
         let mut extents = self.0;
         for (extent, &other_extent) in extents.iter_mut().zip(&other.0) {
             if *extent == 1 {

@@ -40,6 +40,7 @@ fn rank(ndims: dim_t) -> Result<usize> {
 
 /// # Safety
 /// `indices` is null or addresses `ndims` elements.
+#[inline(always)]
 unsafe fn sequences(ndims: c_uint, indices: *const af_seq) -> Result<Indices> {
     // SAFETY: the caller's promise.
     Ok(unsafe { arg::slice("indices", indices, rank(ndims.into())?)? }.iter().map(|&seq| seq.into()).collect())

@@ -7,13 +7,16 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Array, Contents};
+use super::{Array, Contents, Stored};
 use crate::device::{self, ReduceOp, Scan};
-use crate::graph::{self, Kind, Named, Node};
-use crate::{Access, BinaryOp, DType, DeviceRef, EdgeRule, Layout, Program, Result, Scalar, Shape, UnaryOp, ensure};
+use crate::graph::{self, Kind, Named, Node, Operands};
+use crate::sync::Counted;
+use crate::{
+    Access, BinaryOp, Buffer, DType, DeviceRef, EdgeRule, Layout, Program, Result, Scalar, Shape, UnaryOp, ensure,
+};
 
 impl Array {
-    fn lazy(device: DeviceRef, shape: Shape, node: Arc<Node>) -> Self {
+    fn lazy(device: DeviceRef, shape: Shape, node: Counted<Node>) -> Self {
         Self::new(device, node.dtype, shape, Contents::Lazy(Named::new(node)))
     }
 
@@ -36,9 +39,9 @@ impl Array {
     }
 
     /// The expression for its values as they are now.
-    pub(super) fn node(&self) -> Arc<Node> {
+    pub(super) fn node(&self) -> Counted<Node> {
         match &*self.0.contents.lock() {
-            Contents::Lazy(node) => Arc::clone(node),
+            Contents::Lazy(node) => Counted::clone(node),
             Contents::Stored(stored) => {
                 Node::leaf(self.dtype(), self.shape(), Kind::Load(stored.storage.claim(), (&stored.layout).into()))
             }
@@ -50,16 +53,18 @@ impl Array {
         if shape.is_empty() {
             return Ok(Self::zeros(device, dtype, shape));
         }
-        let nodes = operands.iter().map(|operand| operand.node()).collect();
+        let mut nodes = Operands::new();
+        operands.iter().for_each(|operand| nodes.push(operand.node()));
         Ok(Self::lazy(device, shape, graph::extend(device, dtype, kind, nodes)?))
     }
 
     /// The device that the arrays share, and the shape that they broadcast to.
+    #[inline(always)]
     fn meet(arrays: &[&Self]) -> Result<(DeviceRef, Shape)> {
         let (device, mut shape) = (arrays[0].device(), arrays[0].shape());
         for array in &arrays[1..] {
             ensure!(device::same(device, array.device()), WrongDevice, "the arrays are on different devices");
-            shape = shape.broadcast(&array.0.shape)?;
+            shape.stretch(&array.0.shape)?;
         }
         Ok((device, shape))
     }
@@ -101,7 +106,7 @@ impl Array {
         if self.is_empty() || shape.is_empty() {
             return Ok(Self::zeros(self.device(), self.dtype(), shape));
         }
-        let stored = self.contents()?;
+        let stored = self.with_stored(Stored::clone)?;
         Ok(match Access::window(&stored.layout, &shape, starts, rule) {
             Some(access) => Self::lazy(
                 self.device(),
@@ -114,7 +119,7 @@ impl Array {
 
     /// Lazily reads the elements of its buffer that `locate` numbers, given its layout, as `S32` or `S64`.
     pub fn gather(&self, locate: impl FnOnce(&Layout) -> Result<Self>) -> Result<Self> {
-        let stored = self.contents()?;
+        let stored = self.with_stored(Stored::clone)?;
         let positions = locate(&stored.layout)?;
         ensure!(!self.is_empty() || positions.is_empty(), Size, "an empty array has no elements to pick");
         ensure!(device::same(self.device(), positions.device()), WrongDevice, "the indices are on another device");
@@ -132,9 +137,21 @@ impl Array {
 
     /// The program whose results are `arrays`, for a primitive that does not store them.
     pub fn program(arrays: &[&Self]) -> Result<Program> {
+        if let [array] = arrays {
+            return array.program_over(array.shape());
+        }
         let (device, shape) = Self::meet(arrays)?;
         let roots: SmallVec<[_; 3]> = arrays.iter().map(|array| array.node()).collect();
         graph::consume(device, shape, &roots)
+    }
+
+    /// The program for its values, broadcast to `shape`. Stored ones need no graph.
+    pub(super) fn program_over(&self, shape: Shape) -> Result<Program> {
+        let node = match &*self.0.contents.lock() {
+            Contents::Stored(stored) => return Ok(Program::reading(shape, self.dtype(), stored.view())),
+            Contents::Lazy(node) => Counted::clone(node),
+        };
+        graph::consume(self.device(), shape, &[node])
     }
 
     /// Folds the neighbouring dimensions `dims`, none of them empty, to extent 1.
@@ -146,17 +163,18 @@ impl Array {
     pub fn reduce_together<const N: usize>(arrays: [&Self; N], op: ReduceOp, dims: Range<usize>) -> Result<[Self; N]> {
         let (device, shape) = Self::meet(&arrays)?;
         assert!(!shape[dims.clone()].contains(&0), "nothing to reduce");
-        let mut totals = arrays.map(Self::clone);
-        for total in &mut totals {
-            *total = Self::uninitialized(device, total.dtype(), shape.collapsed(dims.clone()))?;
+        let left = shape.collapsed(dims.clone());
+        if shape.is_empty() {
+            return Ok(arrays.map(|array| Self::zeros(device, array.dtype(), left)));
         }
-        if !shape.is_empty() {
-            let views = totals.iter().map(Self::stored).collect::<Result<SmallVec<[_; N]>>>()?;
-            let (outputs, written) =
-                (std::array::from_fn::<_, N, _>(|n| &*views[n].buffer), totals.iter().map(Self::bytes).sum());
-            Self::program(&arrays)?.run("reduce", written, |program| device.reduce(program, op, dims, &outputs))?;
+        let mut totals = SmallVec::<[_; N]>::new();
+        for array in arrays {
+            totals.push(Arc::new(Buffer::for_elements(device, left.len(), array.dtype())?));
         }
-        Ok(totals)
+        let outputs = std::array::from_fn::<_, N, _>(|n| &*totals[n]);
+        let written = arrays.iter().map(|array| left.len() * array.dtype().size()).sum();
+        Self::program(&arrays)?.run("reduce", written, |program| device.reduce(program, op, dims, &outputs))?;
+        Ok(arrays.map(|array| Self::packed(array.dtype(), left, totals.remove(0))))
     }
 
     /// For each slice after `rank` dimensions, how often this `S32` array has each value below `bins`, as a column.

@@ -4,23 +4,22 @@ mod expression;
 mod stored;
 mod write;
 
-use std::sync::Arc;
-
 pub use write::Sharing;
 
 use crate::graph::Named;
 use crate::memory::Storage;
-use crate::{DType, DeviceRef, Layout, Lock, Shape};
+use crate::sync::Counted;
+use crate::{DType, DeviceRef, Latch, Layout, Shape};
 
 /// A clone is the same array, as a second copy of a handle is; [`Array::retain`] makes another.
 #[derive(Clone)]
-pub struct Array(Arc<Inner>);
+pub struct Array(Counted<Inner>);
 
 struct Inner {
     device: DeviceRef,
     dtype: DType,
     shape: Shape,
-    contents: Lock<Contents>,
+    contents: Latch<Contents>,
 }
 
 #[derive(Clone)]
@@ -38,8 +37,9 @@ struct Stored {
 }
 
 impl Array {
+    #[inline(always)]
     fn new(device: DeviceRef, dtype: DType, shape: Shape, contents: Contents) -> Self {
-        Self(Arc::new(Inner { device, dtype, shape, contents: Lock::new(contents) }))
+        Self(Counted::new(Inner { device, dtype, shape, contents: Latch::new(contents) }))
     }
 
     pub fn device(&self) -> DeviceRef {
@@ -54,10 +54,12 @@ impl Array {
         self.0.shape
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.0.shape.len()
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.shape.is_empty()
     }
@@ -74,8 +76,9 @@ impl Array {
     }
 
     /// This array if nothing else refers to it, else a retained one: what a new handle may own.
+    #[inline]
     pub fn into_distinct(self) -> Self {
-        if Arc::strong_count(&self.0) == 1 { self } else { self.retain() }
+        if self.0.is_unique() { self } else { self.retain() }
     }
 
     /// The arrays and expressions that hold its buffer; 0 while it is lazy.

@@ -6,11 +6,17 @@ use smallvec::SmallVec;
 
 use super::{Array, Contents, Stored};
 use crate::memory::{Claim, Storage};
+use crate::sync::Counted;
 use crate::{Buffer, DType, DeviceRef, Layout, Result, Scalar, Shape, View, device, ensure, error, graph};
 
 impl Stored {
     pub(super) fn packed(claim: Claim, shape: Shape) -> Self {
         Self { storage: Storage::new(claim), layout: Layout::packed(shape), is_view: false }
+    }
+
+    #[inline(always)]
+    pub(super) fn view(&self) -> View {
+        View { buffer: self.storage.buffer(), layout: self.layout }
     }
 }
 
@@ -23,6 +29,10 @@ impl Array {
         ensure!(layout.fits(buffer.bytes() / dtype.size()), Size, "{layout:?} reaches outside its buffer");
         let stored = Stored { layout, ..Stored::packed(Claim::new(buffer), layout.shape) };
         Ok(Self::new(device, dtype, layout.shape, Contents::Stored(stored)))
+    }
+
+    pub(super) fn packed(dtype: DType, shape: Shape, buffer: Arc<Buffer>) -> Self {
+        Self::new(buffer.device(), dtype, shape, Contents::Stored(Stored::packed(Claim::new(buffer), shape)))
     }
 
     /// A packed array whose elements `fill` writes. It is not called when there are none.
@@ -59,12 +69,15 @@ impl Array {
     pub fn eval_all(arrays: &[Self]) -> Result<()> {
         let (mut waiting, mut roots) = (SmallVec::<[&Self; 2]>::new(), SmallVec::<[_; 2]>::new());
         for array in arrays {
-            let Contents::Lazy(node) = array.0.contents.lock().clone() else { continue };
+            let node = match &*array.0.contents.lock() {
+                Contents::Lazy(node) => Counted::clone(node),
+                Contents::Stored(_) => continue,
+            };
             match node.stored().filter(|_| node.shape == array.shape()) {
                 Some(claim) => array.adopt(&node, claim),
                 None => {
                     waiting.push(array);
-                    roots.push(Arc::clone(&node));
+                    roots.push(node);
                 }
             }
         }
@@ -75,9 +88,9 @@ impl Array {
     }
 
     /// Takes `claim` as the values of `node`, unless another thread has stored or changed the array meanwhile.
-    fn adopt(&self, node: &Arc<graph::Node>, claim: Claim) {
+    fn adopt(&self, node: &Counted<graph::Node>, claim: Claim) {
         let mut contents = self.0.contents.lock();
-        if matches!(&*contents, Contents::Lazy(current) if Arc::ptr_eq(current, node)) {
+        if matches!(&*contents, Contents::Lazy(current) if Counted::ptr_eq(current, node)) {
             *contents = Contents::Stored(Stored::packed(claim, self.shape()));
         }
     }
@@ -88,19 +101,21 @@ impl Array {
         if unsettled { self.eval() } else { Ok(()) }
     }
 
-    pub(super) fn contents(&self) -> Result<Stored> {
+    /// What `read` makes of its memory, which is stored first if it is lazy. It runs under the array's latch.
+    #[inline(always)]
+    pub(super) fn with_stored<T>(&self, read: impl FnOnce(&Stored) -> T) -> Result<T> {
         loop {
             if let Contents::Stored(stored) = &*self.0.contents.lock() {
-                return Ok(stored.clone());
+                return Ok(read(stored));
             }
             self.eval()?;
         }
     }
 
     /// Its elements, stored first if it is lazy.
+    #[inline]
     pub fn stored(&self) -> Result<View> {
-        let stored = self.contents()?;
-        Ok(View { buffer: stored.storage.buffer(), layout: stored.layout })
+        self.with_stored(Stored::view)
     }
 
     /// Its elements in column-major order with no gaps, at some offset; a copy if they do not lie so.
@@ -118,7 +133,7 @@ impl Array {
 
     /// A part of its memory, stored first if it is lazy, as `arrange` makes of its layout.
     pub fn view(&self, arrange: impl FnOnce(&Layout) -> Layout) -> Result<Self> {
-        let Stored { storage, layout, .. } = self.contents()?;
+        let Stored { storage, layout, .. } = self.with_stored(Stored::clone)?;
         let layout = arrange(&layout);
         let len = storage.bytes() / self.dtype().size();
         ensure!(layout.fits(len), Size, "{layout:?} reaches outside its buffer");
@@ -135,7 +150,7 @@ impl Array {
         if let Some(value) = self.constant() {
             return Ok(Self::full(self.device(), value, shape));
         }
-        let stored = self.contents()?;
+        let stored = self.with_stored(Stored::clone)?;
         let Some(layout) = stored.layout.reshaped(shape) else { return self.copy()?.reshape(shape) };
         Ok(Self::new(self.device(), self.dtype(), shape, Contents::Stored(Stored { layout, ..stored })))
     }

@@ -1,8 +1,10 @@
 //! Changing an array. Lazy arrays that were made from it keep the values it had.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Array, Contents};
+use super::{Array, Contents, Stored};
+use crate::sync::Counted;
 use crate::{Buffer, Layout, Result, View, device, ensure, graph};
 
 /// Who sees a write.
@@ -17,11 +19,13 @@ pub enum Sharing {
 impl Array {
     /// Its elements, ready to be written.
     pub fn writable(&self, sharing: Sharing) -> Result<View> {
-        self.eval()?;
-        if sharing == Sharing::Private && self.is_shared() {
-            self.rebind(&self.copy()?);
+        if sharing == Sharing::Private {
+            self.eval()?;
+            if self.is_shared() {
+                self.rebind(&self.copy()?);
+            }
         }
-        let stored = self.contents()?;
+        let stored = self.with_stored(Stored::clone)?;
         Ok(View { buffer: stored.storage.writable()?, layout: stored.layout })
     }
 
@@ -29,7 +33,7 @@ impl Array {
     pub fn is_shared(&self) -> bool {
         match &*self.0.contents.lock() {
             Contents::Lazy(_) => false,
-            Contents::Stored(stored) if stored.storage.buffer().is_exposed() => stored.storage.arrays() > 1,
+            Contents::Stored(stored) if stored.storage.is_exposed() => stored.storage.arrays() > 1,
             Contents::Stored(stored) => stored.storage.holders() > 1,
         }
     }
@@ -50,8 +54,7 @@ impl Array {
 
     /// Gives it, and no other array, the values of `source`, which has its shape and type.
     pub fn overwrite(&self, source: &Self) -> Result<()> {
-        let exposed =
-            matches!(&*self.0.contents.lock(), Contents::Stored(stored) if stored.storage.buffer().is_exposed());
+        let exposed = matches!(&*self.0.contents.lock(), Contents::Stored(stored) if stored.storage.is_exposed());
         if exposed && !self.is_shared() {
             return self.assign(Sharing::Shared, |whole| *whole, source);
         }
@@ -84,22 +87,22 @@ impl Array {
     }
 
     /// The same values in a form that does not read the memory of `target`.
-    pub fn apart_from(&self, target: &Self) -> Result<Self> {
-        let buffer = target.stored()?.buffer;
+    pub fn apart_from(&self, target: &Self) -> Result<Cow<'_, Self>> {
+        let buffer = target.with_stored(|stored| stored.storage.buffer())?;
         if !self.reads(&buffer) {
-            return Ok(self.clone());
+            return Ok(Cow::Borrowed(self));
         }
         // Storing it ends its claim, which would otherwise make the write copy all of the target.
         self.eval()?;
-        if self.reads(&buffer) { self.copy() } else { Ok(self.clone()) }
+        if self.reads(&buffer) { self.copy().map(Cow::Owned) } else { Ok(Cow::Borrowed(self)) }
     }
 
     fn reads(&self, buffer: &Arc<Buffer>) -> bool {
-        let contents = self.0.contents.lock().clone();
-        match contents {
-            Contents::Stored(stored) => Arc::ptr_eq(&stored.storage.buffer(), buffer),
-            Contents::Lazy(node) => graph::reads(&node, buffer),
-        }
+        let node = match &*self.0.contents.lock() {
+            Contents::Stored(stored) => return stored.storage.holds(buffer),
+            Contents::Lazy(node) => Counted::clone(node),
+        };
+        graph::reads(&node, buffer)
     }
 
     pub(super) fn write_part(&self, part: &View, source: &Self) -> Result<()> {
@@ -110,7 +113,7 @@ impl Array {
         if shape.is_empty() {
             return Ok(());
         }
-        let program = graph::consume(self.device(), shape, &[source.node()])?;
+        let program = source.program_over(shape)?;
         program.run("map", shape.len() * self.dtype().size(), |program| {
             self.device().map(program, std::slice::from_ref(part))
         })

@@ -55,6 +55,7 @@ pub struct Access {
 }
 
 impl From<&Layout> for Access {
+    #[inline]
     fn from(layout: &Layout) -> Self {
         let strides = std::array::from_fn(|dim| if layout.shape[dim] == 1 { 0 } else { layout.strides[dim] });
         Self { offset: layout.offset, strides, edges: Vec::new() }

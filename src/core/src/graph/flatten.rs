@@ -6,11 +6,12 @@ use smallvec::SmallVec;
 
 use super::node::{Kind, Node};
 use super::{Access, Op, Program, Step, Value};
+use crate::sync::Counted;
 use crate::{Buffer, Layout, Shape};
 
 /// A node as the walk found it; another thread may store the node at any time.
 pub struct Visit {
-    pub node: Arc<Node>,
+    pub node: Counted<Node>,
     pub kind: Kind,
     /// Positions in the same listing.
     pub operands: SmallVec<[usize; 3]>,
@@ -23,26 +24,32 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of(roots: &[Arc<Node>]) -> Self {
+    pub fn of(roots: &[Counted<Node>]) -> Self {
         // Cuts keep graphs so small that a search is quicker than hashing.
         let mut listed = SmallVec::<[*const Node; 32]>::new();
-        let position = |listed: &[*const Node], node: &Arc<Node>| listed.iter().position(|&n| n == Arc::as_ptr(node));
+        let position = |listed: &[*const Node], node: &Counted<Node>| listed.iter().position(|&n| n == node.as_ptr());
         let mut visits = Vec::with_capacity(6);
-        let mut pending: SmallVec<[Arc<Node>; 16]> = roots.iter().rev().cloned().collect();
+        let mut pending: SmallVec<[Counted<Node>; 16]> = roots.iter().rev().cloned().collect();
         while let Some(node) = pending.pop() {
             if position(&listed, &node).is_some() {
                 continue;
             }
             let recipe = node.recipe.lock();
-            let operands = recipe.operands.iter().map(|operand| position(&listed, operand));
-            if let Some(operands) = operands.collect() {
+            let (place, mut operands) = (pending.len(), SmallVec::new());
+            for operand in &recipe.operands {
+                match position(&listed, operand) {
+                    Some(known) => operands.push(known),
+                    None => pending.insert(place, operand.clone()),
+                }
+            }
+            if pending.len() == place {
                 let kind = recipe.kind.clone();
                 drop(recipe);
-                listed.push(Arc::as_ptr(&node));
+                listed.push(node.as_ptr());
                 visits.push(Visit { node, kind, operands });
             } else {
-                pending.push(node.clone());
-                pending.extend(recipe.operands.iter().rev().cloned());
+                drop(recipe);
+                pending.insert(place, node);
             }
         }
         Self { visits, roots: roots.iter().filter_map(|root| position(&listed, root)).collect() }
@@ -92,7 +99,7 @@ impl Listing {
 }
 
 /// Whether computing `node` reads `buffer`.
-pub fn reads(node: &Arc<Node>, buffer: &Arc<Buffer>) -> bool {
+pub fn reads(node: &Counted<Node>, buffer: &Arc<Buffer>) -> bool {
     let listing = Listing::of(std::slice::from_ref(node));
     listing.visits.iter().filter_map(|visit| visit.kind.claim()).any(|claim| Arc::ptr_eq(claim, buffer))
 }

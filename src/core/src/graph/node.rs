@@ -1,14 +1,14 @@
 //! One value of the lazy graph.
 
 use std::ops::{Add, Deref};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use smallvec::SmallVec;
 
 use super::{Access, BinaryOp, UnaryOp};
 use crate::memory::Claim;
-use crate::{DType, Lock, Scalar, Shape};
+use crate::sync::Counted;
+use crate::{DType, Latch, Scalar, Shape};
 
 #[derive(Clone)]
 pub enum Kind {
@@ -33,7 +33,7 @@ impl Kind {
     }
 }
 
-pub type Operands = SmallVec<[Arc<Node>; 3]>;
+pub type Operands = SmallVec<[Counted<Node>; 3]>;
 
 /// The size of a graph. Sums count a shared node once for each use, so they are upper bounds.
 #[derive(Clone, Copy, Default)]
@@ -76,32 +76,32 @@ pub struct Node {
     /// The elements of the largest stored array that it reads.
     pub reads: usize,
     pub reads_exposed: bool,
-    pub recipe: Lock<Recipe>,
+    pub recipe: Latch<Recipe>,
     /// Whether some pass has computed it.
     pub computed: AtomicBool,
     names: AtomicUsize,
 }
 
 impl Node {
-    #[inline]
-    pub fn leaf(dtype: DType, shape: Shape, kind: Kind) -> Arc<Self> {
+    #[inline(always)]
+    pub fn leaf(dtype: DType, shape: Shape, kind: Kind) -> Counted<Self> {
         Self::new(dtype, shape, Recipe { weight: Weight::of(&kind), kind, operands: Operands::new() })
     }
 
     #[inline(always)]
-    pub fn new(dtype: DType, shape: Shape, recipe: Recipe) -> Arc<Self> {
+    pub fn new(dtype: DType, shape: Shape, recipe: Recipe) -> Counted<Self> {
         let claim = recipe.kind.claim();
         let own_reads = claim.map_or(0, |claim| match recipe.kind {
             Kind::Gather(_) => shape.len(),
             _ => shape.len().min(claim.bytes() / dtype.size()),
         });
-        Arc::new(Self {
+        Counted::new(Self {
             dtype,
             shape,
             reads: recipe.operands.iter().map(|operand| operand.reads).fold(own_reads, usize::max),
             reads_exposed: claim.is_some_and(|claim| claim.is_exposed())
                 || recipe.operands.iter().any(|operand| operand.reads_exposed),
-            recipe: Lock::new(recipe),
+            recipe: Latch::new(recipe),
             computed: AtomicBool::new(false),
             names: AtomicUsize::new(0),
         })
@@ -133,21 +133,26 @@ impl Node {
 /// Frees a chain in a loop, since clients' threads may have small stacks.
 impl Drop for Node {
     fn drop(&mut self) {
-        let mut orphans = std::mem::take(&mut self.recipe.get_mut().operands);
+        let orphans = &mut self.recipe.get_mut().operands;
         while let Some(mut operand) = orphans.pop() {
-            if let Some(node) = Arc::get_mut(&mut operand) {
-                orphans.append(&mut node.recipe.get_mut().operands);
+            if let Some(node) = Counted::get_mut(&mut operand) {
+                while let Some(orphan) = node.recipe.get_mut().operands.pop() {
+                    orphans.push(orphan);
+                }
             }
         }
     }
 }
 
 /// An array's reference to its node.
-pub struct Named(Arc<Node>);
+pub struct Named(Counted<Node>);
 
 impl Named {
-    pub fn new(node: Arc<Node>) -> Self {
-        node.names.fetch_add(1, Relaxed);
+    pub fn new(mut node: Counted<Node>) -> Self {
+        match Counted::get_mut(&mut node) {
+            Some(fresh) => *fresh.names.get_mut() += 1,
+            None => _ = node.names.fetch_add(1, Relaxed),
+        }
         Self(node)
     }
 }
@@ -160,14 +165,17 @@ impl Clone for Named {
 
 impl Drop for Named {
     fn drop(&mut self) {
-        self.0.names.fetch_sub(1, Relaxed);
+        // Nobody will ask about a node that is about to be freed.
+        if !self.0.is_unique() {
+            self.0.names.fetch_sub(1, Relaxed);
+        }
     }
 }
 
 impl Deref for Named {
-    type Target = Arc<Node>;
+    type Target = Counted<Node>;
 
-    fn deref(&self) -> &Arc<Node> {
+    fn deref(&self) -> &Counted<Node> {
         &self.0
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Access, BinaryOp, UnaryOp};
-use crate::{Buffer, DType, DeviceRef, Layout, Result, Scalar, Shape, trace};
+use crate::{Buffer, DType, DeviceRef, Layout, Result, Scalar, Shape, View, trace};
 
 /// The number of an earlier step.
 pub type Value = u16;
@@ -87,6 +87,14 @@ impl Program {
             }
         }
         bytes.into_iter().zip(&self.buffers).map(|(bytes, buffer)| bytes.min(buffer.bytes())).sum()
+    }
+
+    /// One whose result is `view`, broadcast.
+    #[inline]
+    pub(crate) fn reading(shape: Shape, dtype: DType, View { buffer, layout }: View) -> Self {
+        let steps = vec![Step { dtype, op: Op::Load { buffer: 0, access: 0 } }];
+        let (buffers, accesses) = (vec![buffer], vec![Access::from(&layout)]);
+        Self { shape, steps, results: vec![0], scalars: Vec::new(), buffers, accesses }
     }
 
     /// One whose results are what `buffers` hold, packed: for a primitive's second pass over its own scratch memory.

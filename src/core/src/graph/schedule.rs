@@ -1,5 +1,7 @@
 //! Decides which nodes get memory, so that nobody needs to call `eval`.
 
+use std::borrow::Cow;
+use std::ops::Add;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -9,6 +11,7 @@ use super::flatten::Listing;
 use super::node::{Kind, Node, Operands, Recipe, Weight};
 use super::{Op, Program};
 use crate::memory::Claim;
+use crate::sync::Counted;
 use crate::{Buffer, DType, DeviceRef, Layout, Result, Shape, View, ensure};
 
 /// Longer graphs compile slowly and run out of registers.
@@ -21,20 +24,24 @@ const HOIST_ELEMENTS: usize = 1 << 18;
 const HOIST_REPEATS: usize = 16;
 
 /// A new node over `operands`, which are stored, heaviest first, until the graph is within its limits.
-pub fn extend(device: DeviceRef, dtype: DType, kind: Kind, operands: Operands) -> Result<Arc<Node>> {
-    let shape = operands.iter().try_fold(Shape::SCALAR, |shape, operand| operand.shape.broadcast(&shape))?;
+#[inline]
+pub fn extend(device: DeviceRef, dtype: DType, kind: Kind, mut operands: Operands) -> Result<Counted<Node>> {
+    let mut shape = Shape::SCALAR;
+    for operand in &operands {
+        shape.stretch(&operand.shape)?;
+    }
     // A cut that frees less than it allocates is no help.
     let max_pinned = (device.info().memory / PINNED_SHARE).max(shape.len() * dtype.size());
     let fits = |weight: Weight| is_short(weight) && weight.pinned <= max_pinned;
-    let weigh = |operand: &Arc<Node>| operand.recipe.lock().weight;
-    let total = || operands.iter().map(weigh).fold(Weight::of(&kind), |sum, weight| sum + weight);
+    let total = |operands: &mut Operands| operands.iter_mut().map(weigh).fold(Weight::of(&kind), Weight::add);
+    let mut weight = total(&mut operands);
     if let Some(manager) = device.pool().manager.get() {
         let mut lazy = operands.iter().filter(|operand| !operand.is_leaf()).peekable();
-        if lazy.peek().is_some() && manager.is_pressed_by(device, total().pinned)? {
+        if lazy.peek().is_some() && manager.is_pressed_by(device, weight.pinned)? {
             lazy.try_for_each(|operand| store(device, operand.shape, std::slice::from_ref(operand)).map(drop))?;
+            weight = total(&mut operands);
         }
     }
-    let mut weight = total();
     while !fits(weight) {
         let listing = Listing::of(&operands);
         weight = exact_weight(&listing) + Weight::of(&kind);
@@ -43,10 +50,18 @@ pub fn extend(device: DeviceRef, dtype: DType, kind: Kind, operands: Operands) -
         }
         drop(listing);
         let lazy = operands.iter().filter(|operand| !operand.is_leaf());
-        let Some(heaviest) = lazy.max_by_key(|operand| weigh(operand).nodes) else { break };
+        let Some(heaviest) = lazy.max_by_key(|operand| operand.recipe.lock().weight.nodes) else { break };
         store(device, heaviest.shape, std::slice::from_ref(heaviest))?;
     }
     Ok(Node::new(dtype, shape, Recipe { kind, operands, weight }))
+}
+
+/// The load of a stored array is new, so it needs no latch.
+fn weigh(node: &mut Counted<Node>) -> Weight {
+    match Counted::get_mut(node) {
+        Some(unshared) => unshared.recipe.get_mut().weight,
+        None => node.recipe.lock().weight,
+    }
 }
 
 fn is_short(weight: Weight) -> bool {
@@ -70,7 +85,7 @@ fn pinned_by_graph_alone(listing: &Listing) -> usize {
 }
 
 /// Computes `roots` over `shape` into fresh packed buffers, in one pass if they are few enough.
-pub fn store(device: DeviceRef, shape: Shape, roots: &[Arc<Node>]) -> Result<SmallVec<[Claim; 2]>> {
+pub fn store(device: DeviceRef, shape: Shape, roots: &[Counted<Node>]) -> Result<SmallVec<[Claim; 2]>> {
     if roots.len() > MAX_SOURCES || roots.len() > 1 && !is_short(exact_weight(&Listing::of(roots))) {
         let (first, second) = roots.split_at(roots.len() / 2);
         let mut claims = store(device, shape, first)?;
@@ -81,13 +96,13 @@ pub fn store(device: DeviceRef, shape: Shape, roots: &[Arc<Node>]) -> Result<Sma
     let (along, before): (Vec<_>, Vec<_>) =
         due(&listing, shape, true).into_iter().partition(|node| node.shape == shape);
     let wanted = roots.len();
-    let roots: Operands = roots.iter().cloned().chain(along).collect();
+    let roots: Cow<[_]> = if along.is_empty() { roots.into() } else { [roots, &along].concat().into() };
     if !before.is_empty() || roots.len() > wanted {
         store_each(device, before)?;
         listing = Listing::of(&roots);
     }
     let mut outputs = SmallVec::<[View; 2]>::new();
-    for root in &roots {
+    for root in roots.iter() {
         let buffer = Arc::new(Buffer::for_elements(device, shape.len(), root.dtype)?);
         outputs.push(View { buffer, layout: Layout::packed(shape) });
     }
@@ -107,7 +122,7 @@ pub fn store(device: DeviceRef, shape: Shape, roots: &[Arc<Node>]) -> Result<Sma
 }
 
 /// The program for a pass that uses `roots` without storing them.
-pub fn consume(device: DeviceRef, shape: Shape, roots: &[Arc<Node>]) -> Result<Program> {
+pub fn consume(device: DeviceRef, shape: Shape, roots: &[Counted<Node>]) -> Result<Program> {
     let mut listing = Listing::of(roots);
     let first = due(&listing, shape, false);
     if !first.is_empty() {
@@ -118,7 +133,7 @@ pub fn consume(device: DeviceRef, shape: Shape, roots: &[Arc<Node>]) -> Result<P
     begin_pass(device, &listing, shape)
 }
 
-fn store_each(device: DeviceRef, mut nodes: Vec<Arc<Node>>) -> Result<()> {
+fn store_each(device: DeviceRef, mut nodes: Vec<Counted<Node>>) -> Result<()> {
     // Smallest first: a node is never smaller than its operands.
     nodes.sort_by_key(|node| (node.shape.len(), *node.shape));
     for alike in nodes.chunk_by(|a, b| a.shape == b.shape) {
@@ -141,7 +156,7 @@ fn begin_pass(device: DeviceRef, listing: &Listing, shape: Shape) -> Result<Prog
 /// Those are the work that broadcasting would repeat, and arrays that an earlier pass has computed already. If no
 /// array names such work, the nearest one above it is stored instead: otherwise a loop that reduces its state on each
 /// step would recompute, and compile, an ever longer chain.
-fn due(listing: &Listing, shape: Shape, stores_roots: bool) -> Vec<Arc<Node>> {
+fn due(listing: &Listing, shape: Shape, stores_roots: bool) -> Vec<Counted<Node>> {
     #[derive(Clone, Copy, PartialEq)]
     enum Reach {
         Not,

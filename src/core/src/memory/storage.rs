@@ -7,7 +7,8 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use crate::{Buffer, Lock, Result};
+use crate::sync::Counted;
+use crate::{Buffer, Latch, Result};
 
 /// A reference that counts on the buffer's values staying as they are.
 pub struct Claim(Arc<Buffer>);
@@ -46,39 +47,53 @@ impl Deref for Claim {
 
 /// The cell that an array shares with its retained copies and its views.
 #[derive(Clone)]
-pub struct Storage(Arc<Lock<Claim>>);
+pub struct Storage(Counted<Cell>);
+
+struct Cell {
+    claim: Latch<Claim>,
+    /// Of the first buffer. No later one is smaller.
+    bytes: usize,
+}
 
 impl Storage {
     pub fn new(claim: Claim) -> Self {
-        Self(Arc::new(Lock::new(claim)))
+        Self(Counted::new(Cell { bytes: claim.bytes(), claim: Latch::new(claim) }))
     }
 
     pub fn buffer(&self) -> Arc<Buffer> {
-        Arc::clone(&self.0.lock())
+        Arc::clone(&self.0.claim.lock())
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.lock().bytes()
+        self.0.bytes
+    }
+
+    pub fn is_exposed(&self) -> bool {
+        self.0.claim.lock().is_exposed()
+    }
+
+    pub fn holds(&self, buffer: &Arc<Buffer>) -> bool {
+        Arc::ptr_eq(&self.0.claim.lock(), buffer)
     }
 
     pub fn claim(&self) -> Claim {
-        self.0.lock().clone()
+        self.0.claim.lock().clone()
     }
 
     /// The arrays that share this cell.
     pub fn arrays(&self) -> usize {
-        Arc::strong_count(&self.0)
+        Counted::strong_count(&self.0)
     }
 
     /// The arrays and expressions that hold the buffer.
     pub fn holders(&self) -> usize {
-        self.arrays() + self.0.lock().count() - 1
+        self.arrays() + self.0.claim.lock().count() - 1
     }
 
     /// The buffer, once no expression would see a write to it.
     pub fn writable(&self) -> Result<Arc<Buffer>> {
         let (buffer, claims) = {
-            let claim = self.0.lock();
+            let claim = self.0.claim.lock();
             (Arc::clone(&claim), claim.count())
         };
         if claims == 1 || buffer.is_exposed() {
@@ -86,7 +101,7 @@ impl Storage {
         }
         let fresh = Arc::new(Buffer::new(buffer.device(), buffer.bytes())?);
         buffer.device().copy(&fresh, 0, &buffer, 0, buffer.bytes())?;
-        let mut claim = self.0.lock();
+        let mut claim = self.0.claim.lock();
         // Another writer may have moved the storage meanwhile; both must then write to its copy.
         if Arc::ptr_eq(&claim, &buffer) {
             *claim = Claim::new(fresh.clone());

@@ -1,6 +1,6 @@
 //! Functions of two arrays.
 
-use ferrofire_core::{Array, BinaryOp, Result, Shape, ensure, error};
+use ferrofire_core::{Array, BinaryOp, DType, Result, Shape, ensure, error};
 
 use crate::check;
 use crate::expr::{Expr, Formula, promote};
@@ -19,7 +19,7 @@ pub enum Binary {
 
 pub fn binary(function: Binary, lhs: &Array, rhs: &Array, batch: bool) -> Result<Array> {
     use BinaryOp::*;
-    let (a, b, common) = (lhs.expr(), rhs.expr(), promote(lhs.dtype(), rhs.dtype()));
+    let common = promote(lhs.dtype(), rhs.dtype());
     let types = || format!("lhs is {} and rhs is {}", lhs.dtype(), rhs.dtype());
     match function {
         Binary::Op(Atan2 | Hypot) => ensure!(common.is_real_float(), NotSupported, "{}: one must be a float", types()),
@@ -36,6 +36,14 @@ pub fn binary(function: Binary, lhs: &Array, rhs: &Array, batch: bool) -> Result
         let dtype = if function == Binary::Op(Complex) { common.complex().real() } else { common };
         return Ok(Array::zeros(lhs.device(), dtype, Shape::EMPTY));
     }
+    // The usual call needs no conversion, and so none of a formula's references.
+    if let Binary::Op(op @ (Add | Sub | Mul | Div)) = function
+        && lhs.dtype() == rhs.dtype()
+        && common != DType::F16
+    {
+        return lhs.binary(op, rhs);
+    }
+    let (a, b) = (lhs.expr(), rhs.expr());
     let truth = |operand: Expr| operand.cast(common).ne(0);
     match function {
         Binary::Gt => a.gt(b),
@@ -56,6 +64,7 @@ pub fn binary(function: Binary, lhs: &Array, rhs: &Array, batch: bool) -> Result
     .done()
 }
 
+#[inline]
 fn result_shape(lhs: &Array, rhs: &Array, broadcasts: bool) -> Result<Shape> {
     let (left, right) = (lhs.shape(), rhs.shape());
     if left == right {

@@ -12,7 +12,7 @@ pub fn index(input: &Array, indices: &[Index]) -> Result<Array> {
     if input.is_empty() {
         return Ok(Array::zeros(input.device(), input.dtype(), Shape::EMPTY));
     }
-    let input = if indices.len() == 1 { input.reshape(input.shape().flat())? } else { input.clone() };
+    let input = if indices.len() == 1 { &input.reshape(input.shape().flat())? } else { input };
     let selection = Selection::new(input.shape(), indices)?;
     let part = if !selection.lists.is_empty() {
         input.gather(|layout| selection.positions(layout))?

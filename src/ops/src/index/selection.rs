@@ -23,6 +23,7 @@ pub struct Selection {
 
 impl Selection {
     /// Dimensions past the last index are taken whole.
+    #[inline(always)]
     pub fn new(source: Shape, indices: &[Index]) -> Result<Self> {
         let mut runs = std::array::from_fn(|dim| Run::whole(source[dim]));
         let mut lists = Vec::new();
@@ -47,6 +48,7 @@ impl Selection {
     }
 
     /// Where the elements lie, if there are no lists.
+    #[inline]
     pub fn slice(&self, source: &Layout) -> Layout {
         source.sliced(self.shape, &self.runs.map(|run| run.start), &self.runs.map(|run| run.step))
     }

@@ -30,6 +30,7 @@ impl Seq {
     /// All of a dimension.
     pub const SPAN: Self = Self { begin: 1.0, end: 1.0, step: 0.0 };
 
+    #[inline]
     pub(super) fn resolve(self, dim: usize, extent: usize) -> Result<Run> {
         if self == Self::SPAN {
             return Ok(Run::whole(extent));

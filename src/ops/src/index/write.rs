@@ -1,5 +1,7 @@
 //! Writing to a part of an array.
 
+use std::borrow::Cow;
+
 use ferrofire_core::{Array, Layout, Result, Shape, Sharing, ensure};
 
 use super::selection::{Index, Selection};
@@ -22,19 +24,20 @@ pub fn assign(target: &Array, indices: &[Index], source: &Array, in_place: bool)
     } else {
         check_lists(target, whole, indices, source)?
     };
-    let mut source = fitted(&source, selection.shape)?;
+    let mut source = fitted(source, selection.shape)?;
 
     if in_place || target.holders() > 0 {
         // This ends their hold on the target's memory, so it comes before the test for sharing.
-        source = source.apart_from(target)?;
-        for (_, list) in &mut selection.lists {
-            *list = list.apart_from(target)?;
+        for array in std::iter::once(&mut source).chain(selection.lists.iter_mut().map(|(_, list)| list)) {
+            if let Cow::Owned(copy) = array.apart_from(target)? {
+                *array = copy;
+            }
         }
     }
     let must_pack = is_flat && !target.layout().is_contiguous() && target.shape().rank() > 1;
     let must_copy = must_pack || !in_place && (target.holders() == 0 || target.is_shared());
     let result = if must_copy { target.copy()? } else { target.clone() };
-    let addressed = |layout: &Layout| layout.reshaped(whole).filter(|_| is_flat).unwrap_or(*layout);
+    let addressed = |layout: &Layout| if is_flat { layout.reshaped(whole).unwrap_or(*layout) } else { *layout };
     if selection.lists.is_empty() {
         result.assign(Sharing::Shared, |layout| selection.slice(&addressed(layout)), &source)?;
     } else {
@@ -51,7 +54,7 @@ fn check_sequences(target: &Array, whole: Shape, indices: &[Index], source: &Arr
     let (to, from) = (target.dtype(), source.dtype());
     ensure!(whole.rank() >= source.shape().rank(), Size, "rhs is {}, but lhs is only {whole}", source.shape());
     ensure!(to.is_complex() == from.is_complex(), Type, "lhs is {to} and rhs is {from}, but only one is complex");
-    Ok((selection, source.expr().cast(to).done()?))
+    Ok((selection, if from == to { source.clone() } else { source.expr().cast(to).done()? }))
 }
 
 fn check_lists(target: &Array, whole: Shape, indices: &[Index], source: &Array) -> Result<(Selection, Array)> {
@@ -65,9 +68,9 @@ fn check_lists(target: &Array, whole: Shape, indices: &[Index], source: &Array) 
 }
 
 /// The source in a shape that broadcasts to `part`. A line takes any vector of its length, or one element.
-fn fitted(source: &Array, part: Shape) -> Result<Array> {
+fn fitted(source: Array, part: Shape) -> Result<Array> {
     let shape = source.shape();
     let fills_line = part.is_vector() && (shape.len() == 1 || shape.is_vector() && shape.len() == part.len());
     ensure!(shape == part || fills_line, Size, "rhs is {shape}, but the indices pick {part}");
-    if shape.len() == 1 { Ok(source.clone()) } else { source.reshape(part) }
+    if shape == part || shape.len() == 1 { Ok(source) } else { source.reshape(part) }
 }

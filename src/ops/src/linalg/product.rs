@@ -85,7 +85,10 @@ impl<'a> Product<'a> {
             self.write(&wide, alpha, beta)?;
             return target.assign(Sharing::Shared, |whole| *whole, &wide.expr().cast(target.dtype()).done()?);
         };
-        let stored = |n: usize| operand(&self.operands[n].expr().cast(target.dtype()).done()?.apart_from(target)?);
+        let stored = |n: usize| match self.operands[n] {
+            same if same.dtype() == target.dtype() => operand(same),
+            narrow => operand(&narrow.expr().cast(target.dtype()).done()?),
+        };
         let views = [stored(0)?, stored(1)?];
         let [a, b] = [0, 1].map(|n| matrices(&views[n], self.transforms[n]).expect("a packed operand"));
         let [m, n, near, far, ..] = *self.shape;
@@ -124,7 +127,9 @@ pub fn gemm(
     let Some(target) = target else { return product.scaled(alpha) };
     ensure!(target.shape() == product.shape, Size, "C is {}, but the product is {}", target.shape(), product.shape);
     ensure!(target.dtype() == product.dtype, Type, "C is {}, but the product is {}", target.dtype(), product.dtype);
-    product.write(&target, alpha, beta).map(|()| target)
+    let (lhs, rhs) = (lhs.apart_from(&target)?, rhs.apart_from(&target)?);
+    Product { operands: [&lhs, &rhs], ..product }.write(&target, alpha, beta)?;
+    Ok(target)
 }
 
 /// Of two columns, each conjugated if asked.
