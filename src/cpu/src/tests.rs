@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::ReduceOp;
+use ferrofire_core::device::{ReduceOp, Scan};
 use ferrofire_core::*;
 
 use crate::device;
@@ -96,6 +96,59 @@ fn a_sum_does_not_depend_on_how_its_values_are_made() {
             let [a, b] =
                 [lazy(), plain].map(|array| values::<f32>(&array.reduce(ReduceOp::Sum, dims.clone()).unwrap()));
             assert!(a == b, "{extents:?} {dims:?}");
+        }
+    }
+}
+
+#[test]
+fn two_steps_in_one_loop_round_as_two_do() {
+    use BinaryOp::{Add, Mul, Sub};
+    let whole = shape(&[2500]);
+    for dtype in [F32, F64] {
+        let kept = |array: &Array| array.copy().unwrap();
+        let wave = |op| kept(&numbered(&[2500]).convert(dtype).unwrap().unary(op).unwrap());
+        let waves = [UnaryOp::Sin, UnaryOp::Sqrt, UnaryOp::Cos].map(wave);
+        let scalars = [0.3, -1.7, 9.1].map(|value| Array::full(device(), Scalar::from_f64(dtype, value), whole));
+        for [first, second, singles] in coordinates([3, 3, 8]) {
+            let [a, b, c] = [0, 1, 2].map(|n| if singles >> n & 1 == 1 { &scalars[n] } else { &waves[n] });
+            let [first, second] = [first, second].map(|n| [Add, Sub, Mul][n]);
+            for form in 0..4 {
+                let outer = |inner: &Array| match form {
+                    0 => inner.binary(second, c),
+                    1 => c.binary(second, inner),
+                    2 => inner.binary(second, inner),
+                    _ => inner.binary(second, c)?.binary(first, inner)?.binary(second, a),
+                };
+                let inner = || a.binary(first, b).unwrap();
+                let [merged, apart] = [inner(), kept(&inner())].map(|inner| outer(&inner).unwrap().to_bytes().unwrap());
+                assert!(merged == apart, "{dtype} {first:?} {second:?} {singles:03b} {form}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_value_for_each_column_equals_its_tiled_copy() {
+    use BinaryOp::*;
+    // The longest is prefetched, and a scan takes blocks that cross columns.
+    for ([rows, columns, slices], dtype) in [([128, 9, 2], F32), ([131, 5, 3], F64), ([1500, 67, 3], F32)] {
+        let whole = shape(&[rows, columns, slices]);
+        let wave = |extents: &[usize]| numbered(extents).convert(dtype).unwrap().unary(UnaryOp::Sin).unwrap();
+        let (many, each) = (wave(&whole[..]).copy().unwrap(), wave(&[1, 2 * columns, slices]).copy().unwrap());
+        let backwards = |all: &Layout| all.sliced(shape(&[1, columns, slices]), &[0, 2 * columns - 1], &[1, -2]);
+        let level = each.view(backwards).unwrap();
+        let tiled = level.broadcast_to(whole).unwrap().copy().unwrap();
+        for op in [Add, Sub, Mul, Div, Min, Max, Lt, Le] {
+            let results = |other: &Array| {
+                let sums = many.binary(op, other)?.convert(dtype)?;
+                let running = sums.scan(Scan { op: ReduceOp::Sum, dim: 1, inclusive: true }, None)?;
+                let twice = other.binary(op, other)?;
+                Ok::<_, Error>(
+                    [running, other.binary(op, &many)?, twice.broadcast_to(whole)?]
+                        .map(|array| array.to_bytes().unwrap()),
+                )
+            };
+            assert!(results(&level).unwrap() == results(&tiled).unwrap(), "{op:?} over {whole}");
         }
     }
 }

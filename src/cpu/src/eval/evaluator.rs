@@ -7,6 +7,7 @@ use bytemuck::Pod;
 use ferrofire_core::Value;
 use smallvec::SmallVec;
 
+use super::kernel::Kernel;
 use super::plan::{Action, Plan, SLOW};
 use super::prefetch::Prefetcher;
 use super::{Stream, moves};
@@ -84,25 +85,23 @@ impl Evaluator<'_, '_> {
         for (n, instruction) in plan.instructions.iter().enumerate() {
             let target = slots[n].target;
             match instruction.action {
-                Action::Scalar { .. } => continue,
-                Action::Compute { kernel, operands } => {
-                    let [a, b, c] = operands.map(|operand| slots[operand as usize].values);
-                    if !plan.prefetches || instruction.effort < SLOW {
-                        // SAFETY: the plan chose the kernel for these types, and a target that no operand shares.
-                        unsafe { kernel(target, a, b, c, len) };
-                        self.prefetcher.advance(pace * instruction.effort);
-                    } else {
-                        let [out, a_size, b_size] =
-                            [n as Value, operands[0], operands[1]].map(|value| plan.spacing(value));
-                        let share = (PIECE * instruction.effort).div_ceil(plan.effort);
-                        for done in (0..len).step_by(PIECE) {
-                            let (piece, at) =
-                                (PIECE.min(len - done), |values: *const u8, size| values.wrapping_add(done * size));
-                            // SAFETY: as above, for a piece of the block. No slow step has a third operand.
-                            unsafe { kernel(target.add(done * out), at(a, a_size), at(b, b_size), c, piece) };
-                            self.prefetcher.advance(share);
-                        }
-                    }
+                Action::Scalar { .. } | Action::Merged => continue,
+                Action::Compute { kernel, operands } if !plan.prefetches || instruction.effort < SLOW => {
+                    let values = |n: usize| slots[operands[n] as usize].values;
+                    // SAFETY: the plan chose the kernel for these types, and a target that no operand shares.
+                    unsafe { kernel(target, values(0), values(1), values(2), len) };
+                    self.prefetcher.advance(pace * instruction.effort);
+                }
+                // SAFETY: as above.
+                Action::Compute { kernel, operands } => unsafe {
+                    compute_part(plan, slots, &mut self.prefetcher, n, kernel, operands, 0..len);
+                },
+                Action::ComputeByColumn { kernel, operands, load, stream } => {
+                    plan.streams[stream as usize].levels(&block, |part, element| {
+                        slots[load as usize].values = element;
+                        // SAFETY: as above; the block was checked, so the element lies in its buffer.
+                        unsafe { compute_part(plan, slots, &mut self.prefetcher, n, kernel, operands, part) };
+                    });
                 }
                 Action::Gather { buffer, index } => {
                     let (dtype, indices) = (plan.program.steps[n].dtype, slots[index as usize].values);
@@ -172,6 +171,34 @@ impl Evaluator<'_, '_> {
                 None => unsafe { output.store(&block, values) },
             }
         }
+    }
+}
+
+/// Computes a part of the block for step `n`. A slow step pauses to prefetch.
+///
+/// # Safety
+/// The kernel is the step's own and has no third operand, and the others hold the part.
+#[inline(always)]
+unsafe fn compute_part(
+    plan: &Plan,
+    slots: &[Slot],
+    prefetcher: &mut Prefetcher,
+    n: usize,
+    kernel: Kernel,
+    [a, b, _]: [Value; 3],
+    part: Range<usize>,
+) {
+    let (effort, sizes) = (plan.instructions[n].effort, [plan.spacing(n as Value), plan.spacing(a), plan.spacing(b)]);
+    let piece = if plan.prefetches && effort >= SLOW { PIECE } else { part.len() };
+    let share = if plan.prefetches { (piece * effort).div_ceil(plan.effort) } else { 0 };
+    let mut done = part.start;
+    while done < part.end {
+        let at = |value: Value, size: usize| slots[value as usize].values.wrapping_add(done * size);
+        let (a, b) = (at(a, sizes[1]), at(b, sizes[2]));
+        // SAFETY: the caller's promise.
+        unsafe { kernel(slots[n].target.add(done * sizes[0]), a, b, b, piece.min(part.end - done)) };
+        prefetcher.advance(share);
+        done += piece;
     }
 }
 

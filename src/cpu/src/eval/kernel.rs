@@ -83,6 +83,25 @@ pub fn binary_with<A: Copy, R, F: Fn(A, A) -> R + Copy>(single: Single, op: F) -
     }
 }
 
+/// `singles` tells which of the last two operands is a single element.
+pub fn ternary_with<A: Copy, F: Fn(A, A, A) -> A + Copy>(singles: [bool; 2], _: F) -> Kernel {
+    fn of<A: Copy, F: Fn(A, A, A) -> A + Copy, const B: bool, const C: bool>() -> Kernel {
+        // SAFETY: the contract of `Kernel`, but for the one element of a single operand. A register has at least one.
+        |out, a, b, c, len| unsafe {
+            let (first_b, first_c) = (at(b, 0), at(c, 0));
+            generate(out, len, move |n, _| {
+                recall::<F>()(at(a, n), if B { first_b } else { at(b, n) }, if C { first_c } else { at(c, n) })
+            });
+        }
+    }
+    match singles {
+        [false, false] => of::<A, F, false, false>(),
+        [false, true] => of::<A, F, false, true>(),
+        [true, false] => of::<A, F, true, false>(),
+        [true, true] => of::<A, F, true, true>(),
+    }
+}
+
 /// For an operation that no instruction set does faster than another.
 pub fn binary_unvectorized<A, F: Fn(A, A) -> A + Copy>(_: F) -> Kernel {
     |out, a, b, _, len| {

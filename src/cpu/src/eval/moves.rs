@@ -39,6 +39,23 @@ impl<'a> Stream<'a> {
         Some((self.address + first as usize * self.dtype.size()) as *mut u8)
     }
 
+    /// How many neighbouring elements are one element of the buffer.
+    pub(super) fn level_len(&self) -> usize {
+        if self.address == 0 { 1 } else { self.walk.level_len() }
+    }
+
+    /// Divides a block into such stretches, counted from its start, and gives each one's element.
+    #[inline(always)]
+    pub(super) fn levels(&self, block: &Range<usize>, mut visit: impl FnMut(Range<usize>, *const u8)) {
+        self.walk.patches(block, |done, Patch { run: Run { first, len, .. }, rows, row_stride }| {
+            for row in 0..rows {
+                let position = first.expect("a walk with no edge") + row as isize * row_stride;
+                let element = self.address + position as usize * self.dtype.size();
+                visit(done + row * len..done + (row + 1) * len, element as *const u8);
+            }
+        });
+    }
+
     /// # Safety
     /// The block lies in the shape, and `register` has room for it.
     pub(super) unsafe fn load(&self, block: &Range<usize>, register: *mut u8) {

@@ -11,7 +11,7 @@ use crate::{parallel, with_type};
 
 /// The bytes of the L1 cache that a block's registers may take.
 const CACHE_SHARE: usize = 32 << 10;
-const MIN_BLOCK: usize = 128;
+pub(super) const MIN_BLOCK: usize = 128;
 /// Steps hand blocks to each other fastest at this length. A program that only loads gains from longer ones.
 const MAX_BLOCK: usize = 1024;
 /// The work of one task, where 1 is a simple step's work on one byte.
@@ -21,7 +21,7 @@ const FAR: usize = 1 << 20;
 /// Steps of this [`effort`] take longer than reading their operands from memory does.
 pub(super) const SLOW: usize = 10;
 /// The last use of a value that keeps its register.
-const NEVER: Value = Value::MAX;
+pub(super) const NEVER: Value = Value::MAX;
 
 #[derive(Clone, Copy)]
 pub(super) enum Action<'a> {
@@ -43,6 +43,27 @@ pub(super) enum Action<'a> {
         kernel: Kernel,
         operands: [Value; 3],
     },
+    /// A binary step whose operand `load` keeps one value down each long column. The kernel takes that single element.
+    ComputeByColumn {
+        kernel: Kernel,
+        operands: [Value; 3],
+        load: Value,
+        stream: u16,
+    },
+    /// Its one user computes or reads it on the way.
+    Merged,
+}
+
+impl Action<'_> {
+    /// The values that it reads, some of them twice.
+    #[inline]
+    fn operands(&self) -> &[Value] {
+        match self {
+            Self::Compute { operands, .. } | Self::ComputeByColumn { operands, .. } => operands,
+            Self::Gather { index, .. } => std::slice::from_ref(index),
+            Self::Scalar { .. } | Self::Load { .. } | Self::Merged => &[],
+        }
+    }
 }
 
 pub(super) struct Instruction<'a> {
@@ -98,6 +119,9 @@ impl<'a> Plan<'a> {
             laps: 1,
         };
         plan.choose_actions();
+        if program.shape.len() > MAX_BLOCK {
+            plan.merge_steps();
+        }
         plan.assign_registers();
         plan.size_blocks(outputs);
         plan
@@ -170,10 +194,12 @@ impl<'a> Plan<'a> {
         });
     }
 
-    /// The bytes from one element of a value to the next that differs: none for a scalar.
+    /// The bytes from one element of a value to the next that differs: none for a single element.
     pub(super) fn spacing(&self, value: Value) -> usize {
-        let Step { dtype, op } = self.program.steps[value as usize];
-        if matches!(op, Op::Scalar(_)) { 0 } else { dtype.size() }
+        match self.instructions[value as usize].action {
+            Action::Scalar { .. } | Action::Merged => 0,
+            _ => self.program.dtype(value).size(),
+        }
     }
 
     fn choose_actions(&mut self) {
@@ -232,14 +258,15 @@ impl<'a> Plan<'a> {
     fn assign_registers(&mut self) {
         let Program { steps, results, .. } = self.program;
         let mut last_uses: SmallVec<[Value; 32]> = smallvec![0; steps.len()];
-        for (user, step) in (0..).zip(steps) {
-            step.op.operands().for_each(|operand| last_uses[operand as usize] = user);
+        for (user, instruction) in (0..).zip(&self.instructions) {
+            instruction.action.operands().iter().for_each(|&operand| last_uses[operand as usize] = user);
         }
         results.iter().for_each(|&result| last_uses[result as usize] = NEVER);
         let mut free = SmallVec::<[(usize, usize); 8]>::new();
         for (n, step) in steps.iter().enumerate() {
-            let (size, lasts) = match self.instructions[n].action {
-                Action::Scalar { fills: false, .. } => (0, true),
+            let action = self.instructions[n].action;
+            let (size, lasts) = match action {
+                Action::Scalar { fills: false, .. } | Action::Merged => (0, true),
                 Action::Scalar { .. } | Action::Load { repeats: true, .. } => (step.dtype.size(), true),
                 _ => (step.dtype.size(), false),
             };
@@ -253,7 +280,7 @@ impl<'a> Plan<'a> {
             if lasts {
                 last_uses[n] = NEVER;
             }
-            for operand in step.op.operands().map(usize::from) {
+            for operand in action.operands().iter().copied().map(usize::from) {
                 if last_uses[operand] == n as Value {
                     last_uses[operand] = NEVER;
                     free.push((self.instructions[operand].register, steps[operand].dtype.size()));

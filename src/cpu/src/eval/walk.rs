@@ -93,11 +93,21 @@ impl<'a> Walk<'a> {
         spans.flatten()
     }
 
+    /// How many neighbouring elements share each position. With an edge, 1.
+    pub fn level_len(&self) -> usize {
+        let is_level = self.axes[0].stride == 0 && self.axes.iter().all(|axis| axis.edge.is_none());
+        if is_level { self.axes[0].extent } else { 1 }
+    }
+
     /// The position of the block's first element, if the others follow it directly.
     #[inline]
     pub fn contiguous(&self, block: &Range<usize>) -> Option<isize> {
         match self.axes[..] {
             [Axis { stride: 1, edge: None, .. }] => Some(self.offset + block.start as isize),
+            [Axis { stride: 1, edge: None, extent }, Axis { stride, edge: None, .. }] => {
+                let (column, row) = (block.start / extent, block.start % extent);
+                (row + block.len() <= extent).then(|| self.offset + column as isize * stride + row as isize)
+            }
             _ => {
                 let Run { first, stride, len } = self.patch(&self.coordinates(block.start)).run;
                 first.filter(|_| stride == 1 && len >= block.len())

@@ -46,7 +46,7 @@ pub trait Fold: Sync {
     fn collapse(&self, rows: &mut PlanesMut, output: &mut PlanesMut);
 
     /// Folds each `count` neighbouring values, keeping their order. `spare` has room for as many values.
-    fn groups(&self, count: usize, values: Planes, spare: &mut PlanesMut, output: &mut PlanesMut);
+    fn groups(&self, count: usize, values: &Planes, spare: &mut PlanesMut, output: &mut PlanesMut);
 }
 
 struct Loops<M, T, const N: usize>(PhantomData<fn(M, T)>);
@@ -92,10 +92,11 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Loops<M, T, N> {
         }
     }
 
-    fn pairs(values: [&[T]; N], output: [&mut [T]; N]) {
+    /// The slices come by reference: copying them just after they were written would stall each short pass.
+    fn pairs(values: &[&[T]; N], output: &mut [&mut [T]; N]) {
         vectorized(
             #[inline(always)]
-            move |_| Self::groups_of(2, values, output),
+            move |_| Self::groups_of(2, from_fn(|plane| values[plane]), output.each_mut().map(|plane| &mut **plane)),
         );
     }
 
@@ -180,17 +181,18 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Fold for Loops<M, T, N> {
         self.reset(rows);
     }
 
-    fn groups(&self, mut count: usize, values: Planes, spare: &mut PlanesMut, output: &mut PlanesMut) {
-        let (mut values, mut spare, output) = (Self::typed(values), Self::typed_mut(spare), Self::typed_mut(output));
+    fn groups(&self, mut count: usize, values: &Planes, spare: &mut PlanesMut, output: &mut PlanesMut) {
+        let (mut values, mut spare, mut output) =
+            (Self::typed(*values), Self::typed_mut(spare), Self::typed_mut(output));
         // Folding pairs vectorizes however short the groups are.
         while count > 2 && count.is_multiple_of(2) {
             let mut halved =
                 spare.each_mut().map(|plane| plane.split_off_mut(..values[0].len() / 2).unwrap_or_default());
-            Self::pairs(values, halved.each_mut().map(|plane| &mut **plane));
+            Self::pairs(&values, &mut halved);
             (values, count) = (halved.map(|plane| &*plane), count / 2);
         }
         match count {
-            2 => Self::pairs(values, output),
+            2 => Self::pairs(&values, &mut output),
             3 => vectorized(
                 #[inline(always)]
                 move |_| Self::groups_of(3, values, output),

@@ -9,8 +9,9 @@ use std::array::from_fn;
 use std::ops::Range;
 use std::sync::Arc;
 
-use ferrofire_core::device::{MAX_FOLDED, ReduceOp};
+use ferrofire_core::device::ReduceOp;
 use ferrofire_core::{Buffer, Program, Result, Shape};
+use smallvec::{SmallVec, smallvec};
 
 use self::fold::{Fold, LANES, Planes, PlanesMut, part, part_mut};
 use crate::element::Elements;
@@ -65,11 +66,14 @@ impl Pass<'_, '_> {
 
     /// # Safety
     /// No other task uses these elements.
+    #[inline(always)]
     unsafe fn output(&self, elements: Range<usize>) -> PlanesMut<'_> {
         let bytes = elements.start * self.size..elements.end * self.size;
         // SAFETY: the caller's promise.
         let of = |output| unsafe { Elements::of(output).slice_mut(bytes.clone()) };
-        from_fn(|plane| self.outputs.get(plane).copied().map(of).unwrap_or_default())
+        let mut planes = PlanesMut::default();
+        planes.iter_mut().zip(self.outputs).for_each(|(plane, output)| *plane = of(output));
+        planes
     }
 
     /// Divides `room` into planes of `bytes`.
@@ -78,10 +82,11 @@ impl Pass<'_, '_> {
         from_fn(|_| planes.next().unwrap_or_default())
     }
 
-    #[inline]
+    #[inline(always)]
     fn run<'e>(&self, evaluator: &'e mut Evaluator, block: Range<usize>) -> Planes<'e> {
-        let evaluator = evaluator.run(block);
-        from_fn(|plane| if plane < self.outputs.len() { evaluator.result(plane) } else { &[] })
+        let (evaluator, mut planes) = (evaluator.run(block), Planes::default());
+        (0..self.outputs.len()).zip(&mut planes).for_each(|(n, plane)| *plane = evaluator.result(n));
+        planes
     }
 
     /// Folds all the groups of a block at once.
@@ -97,7 +102,7 @@ impl Pass<'_, '_> {
                 rest.start = groups.end;
                 let values = self.run(evaluator, groups.start * count..groups.end * count);
                 // SAFETY: each group belongs to one task.
-                self.fold.groups(count, values, &mut spare, &mut unsafe { self.output(groups) });
+                self.fold.groups(count, &values, &mut spare, &mut unsafe { self.output(groups) });
             }
         });
     }
@@ -151,8 +156,9 @@ impl Pass<'_, '_> {
         mut output: PlanesMut,
     ) {
         let (fold, row_bytes) = (self.fold, self.inner * self.size);
-        let mut room = [0; 8 * LANES * MAX_FOLDED];
-        let mut lanes = self.planes(&mut room, if self.ways == 1 { 0 } else { self.ways * row_bytes });
+        let bytes = if self.ways == 1 { 0 } else { self.ways * row_bytes };
+        let mut room: SmallVec<[u64; 2 * LANES]> = smallvec![0; (self.outputs.len() * bytes).div_ceil(8)];
+        let mut lanes = self.planes(&mut room, bytes);
         if self.ways == 1 {
             fold.reset(&mut output)
         } else {
