@@ -20,6 +20,7 @@ impl Scalar {
         scalar
     }
 
+    /// Unlike [`Self::from_bytes`], it copies a length that the compiler knows.
     fn of(dtype: DType, value: impl Pod) -> Self {
         let mut bytes = [0; 16];
         bytes[..size_of_val(&value)].copy_from_slice(bytemuck::bytes_of(&value));

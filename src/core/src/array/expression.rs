@@ -3,13 +3,12 @@
 //! Operands broadcast. Their types must be those that the operation documents: promotion is the caller's job.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Array, Contents, Stored};
+use super::{Array, Contents};
 use crate::device::{self, ReduceOp, Scan};
-use crate::graph::{self, Kind, Named, Node, Operands};
+use crate::graph::{self, Kind, Named, Node};
 use crate::sync::Counted;
 use crate::{
     Access, BinaryOp, Buffer, DType, DeviceRef, EdgeRule, Layout, Program, Result, Scalar, Shape, UnaryOp, ensure,
@@ -53,8 +52,7 @@ impl Array {
         if shape.is_empty() {
             return Ok(Self::zeros(device, dtype, shape));
         }
-        let mut nodes = Operands::new();
-        operands.iter().for_each(|operand| nodes.push(operand.node()));
+        let nodes = operands.iter().map(|operand| operand.node()).collect();
         Ok(Self::lazy(device, shape, graph::extend(device, dtype, kind, nodes)?))
     }
 
@@ -106,7 +104,7 @@ impl Array {
         if self.is_empty() || shape.is_empty() {
             return Ok(Self::zeros(self.device(), self.dtype(), shape));
         }
-        let stored = self.with_stored(Stored::clone)?;
+        let stored = self.contents()?;
         Ok(match Access::window(&stored.layout, &shape, starts, rule) {
             Some(access) => Self::lazy(
                 self.device(),
@@ -119,7 +117,7 @@ impl Array {
 
     /// Lazily reads the elements of its buffer that `locate` numbers, given its layout, as `S32` or `S64`.
     pub fn gather(&self, locate: impl FnOnce(&Layout) -> Result<Self>) -> Result<Self> {
-        let stored = self.with_stored(Stored::clone)?;
+        let stored = self.contents()?;
         let positions = locate(&stored.layout)?;
         ensure!(!self.is_empty() || positions.is_empty(), Size, "an empty array has no elements to pick");
         ensure!(device::same(self.device(), positions.device()), WrongDevice, "the indices are on another device");
@@ -167,14 +165,18 @@ impl Array {
         if shape.is_empty() {
             return Ok(arrays.map(|array| Self::zeros(device, array.dtype(), left)));
         }
-        let mut totals = SmallVec::<[_; N]>::new();
+        let mut buffers = SmallVec::<[_; N]>::new();
         for array in arrays {
-            totals.push(Arc::new(Buffer::for_elements(device, left.len(), array.dtype())?));
+            buffers.push(Buffer::for_elements(device, left.len(), array.dtype())?);
         }
-        let outputs = std::array::from_fn::<_, N, _>(|n| &*totals[n]);
+        let outputs = std::array::from_fn::<_, N, _>(|n| &buffers[n]);
         let written = arrays.iter().map(|array| left.len() * array.dtype().size()).sum();
         Self::program(&arrays)?.run("reduce", written, |program| device.reduce(program, op, dims, &outputs))?;
-        Ok(arrays.map(|array| Self::packed(array.dtype(), left, totals.remove(0))))
+        let mut totals = arrays.map(Self::clone);
+        for (total, buffer) in totals.iter_mut().zip(buffers) {
+            *total = Self::from_buffer(buffer, total.dtype(), Layout::packed(left))?;
+        }
+        Ok(totals)
     }
 
     /// For each slice after `rank` dimensions, how often this `S32` array has each value below `bins`, as a column.

@@ -31,10 +31,6 @@ impl Array {
         Ok(Self::new(device, dtype, layout.shape, Contents::Stored(stored)))
     }
 
-    pub(super) fn packed(dtype: DType, shape: Shape, buffer: Arc<Buffer>) -> Self {
-        Self::new(buffer.device(), dtype, shape, Contents::Stored(Stored::packed(Claim::new(buffer), shape)))
-    }
-
     /// A packed array whose elements `fill` writes. It is not called when there are none.
     pub fn generate(
         device: DeviceRef,
@@ -112,6 +108,11 @@ impl Array {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn contents(&self) -> Result<Stored> {
+        self.with_stored(Stored::clone)
+    }
+
     /// Its elements, stored first if it is lazy.
     #[inline]
     pub fn stored(&self) -> Result<View> {
@@ -133,7 +134,7 @@ impl Array {
 
     /// A part of its memory, stored first if it is lazy, as `arrange` makes of its layout.
     pub fn view(&self, arrange: impl FnOnce(&Layout) -> Layout) -> Result<Self> {
-        let Stored { storage, layout, .. } = self.with_stored(Stored::clone)?;
+        let Stored { storage, layout, .. } = self.contents()?;
         let layout = arrange(&layout);
         let len = storage.bytes() / self.dtype().size();
         ensure!(layout.fits(len), Size, "{layout:?} reaches outside its buffer");
@@ -150,7 +151,7 @@ impl Array {
         if let Some(value) = self.constant() {
             return Ok(Self::full(self.device(), value, shape));
         }
-        let stored = self.with_stored(Stored::clone)?;
+        let stored = self.contents()?;
         let Some(layout) = stored.layout.reshaped(shape) else { return self.copy()?.reshape(shape) };
         Ok(Self::new(self.device(), self.dtype(), shape, Contents::Stored(Stored { layout, ..stored })))
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Array, Contents, Stored};
+use super::{Array, Contents};
 use crate::sync::Counted;
 use crate::{Buffer, Layout, Result, View, device, ensure, graph};
 
@@ -25,7 +25,7 @@ impl Array {
                 self.rebind(&self.copy()?);
             }
         }
-        let stored = self.with_stored(Stored::clone)?;
+        let stored = self.contents()?;
         Ok(View { buffer: stored.storage.writable()?, layout: stored.layout })
     }
 

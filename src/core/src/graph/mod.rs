@@ -10,7 +10,7 @@ mod transposition;
 
 pub use access::{Access, Edge, EdgeRule};
 pub(crate) use flatten::reads;
-pub(crate) use node::{Kind, Named, Node, Operands};
+pub(crate) use node::{Kind, Named, Node};
 pub use op::{BinaryOp, UnaryOp};
 pub use program::{Op, Program, Step, Value};
 pub(crate) use schedule::{consume, extend, store};

@@ -136,9 +136,7 @@ impl Drop for Node {
         let orphans = &mut self.recipe.get_mut().operands;
         while let Some(mut operand) = orphans.pop() {
             if let Some(node) = Counted::get_mut(&mut operand) {
-                while let Some(orphan) = node.recipe.get_mut().operands.pop() {
-                    orphans.push(orphan);
-                }
+                orphans.append(&mut node.recipe.get_mut().operands);
             }
         }
     }

@@ -128,6 +128,11 @@ impl Program {
         self.steps[value as usize].dtype
     }
 
+    #[inline]
+    pub fn is_scalar(&self, value: Value) -> bool {
+        matches!(self.steps[value as usize].op, Op::Scalar(_))
+    }
+
     /// The type of the first result.
     pub fn result_dtype(&self) -> DType {
         self.dtype(self.results[0])

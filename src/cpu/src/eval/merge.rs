@@ -13,17 +13,15 @@ impl<'a> Plan<'a> {
         let mut users = only_users(self.program);
         for step in 0..users.len() as Value {
             let is_spare = |value: Value| users[value as usize] == step;
-            let Some((inner, action)) = self.by_column(step, is_spare).or_else(|| {
-                let Pair { inner, kernel, operands } = pairs::ending_in(self.program, step, is_spare)?;
-                Some((inner, Action::Compute { kernel, operands }))
-            }) else {
+            let (inner, action) = if let Some(by_column) = self.by_column(step, is_spare) {
+                by_column
+            } else if let Some(Pair { inner, kernel, operands }) = pairs::ending_in(self.program, step, is_spare) {
+                self.instructions[step as usize].effort += self.instructions[inner as usize].effort;
+                (inner, Action::Compute { kernel, operands })
+            } else {
                 continue;
             };
-            if let Action::Compute { .. } =
-                std::mem::replace(&mut self.instructions[inner as usize].action, Action::Merged)
-            {
-                self.instructions[step as usize].effort += self.instructions[inner as usize].effort;
-            }
+            self.instructions[inner as usize].action = Action::Merged;
             self.instructions[step as usize].action = action;
             users[step as usize] = NEVER;
         }
@@ -36,7 +34,7 @@ impl<'a> Plan<'a> {
         [(b, a, Single::Right), (a, b, Single::Left)].into_iter().find_map(|(load, other, side)| {
             let Action::Load { stream, .. } = self.instructions[load as usize].action else { return None };
             let is_level = self.streams[stream as usize].level_len() >= MIN_BLOCK;
-            let has_many = other != load && self.spacing(other) > 0;
+            let has_many = other != load && !self.program.is_scalar(other);
             (is_level && has_many && is_spare(load) && arithmetic::takes_single(op, dtype)).then(|| {
                 let kernel = arithmetic::binary(op, dtype, side);
                 (load, Action::ComputeByColumn { kernel, operands: [a, b, b], load, stream })

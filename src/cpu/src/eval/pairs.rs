@@ -26,12 +26,11 @@ enum Outer {
 
 /// The pair that ends in `step`, if there is one. `is_spare` tells whether an operand is needed for nothing else.
 pub fn ending_in(program: &Program, step: Value, is_spare: impl Fn(Value) -> bool) -> Option<Pair> {
-    let is_scalar = |value: Value| matches!(program.steps[value as usize].op, Op::Scalar(_));
     let (op, left, right) = arithmetic(program, step)?;
     [(left, right), (right, left)].into_iter().filter(|&(inner, _)| is_spare(inner)).find_map(|(inner, c)| {
         let (first, a, b) = match arithmetic(program, inner)? {
-            (BinaryOp::Sub, a, _) if is_scalar(a) => return None,
-            (first, a, b) if is_scalar(a) => (first, b, a),
+            (BinaryOp::Sub, a, _) if program.is_scalar(a) => return None,
+            (first, a, b) if program.is_scalar(a) => (first, b, a),
             plain => plain,
         };
         let (outer, c) = match op {
@@ -42,7 +41,7 @@ pub fn ending_in(program: &Program, step: Value, is_spare: impl Fn(Value) -> boo
             _ if inner == left => (Outer::Minus, c),
             _ => (Outer::TakenFrom, c),
         };
-        let singles = [b, c].map(is_scalar);
+        let singles = [b, c].map(|value| program.is_scalar(value));
         let kernel = with_type!(program.dtype(step), T in float => match first {
             BinaryOp::Add => kernel(|a: T, b| a + b, outer, singles),
             BinaryOp::Sub => kernel(|a: T, b| a - b, outer, singles),

@@ -204,7 +204,7 @@ impl<'a> Plan<'a> {
 
     fn choose_actions(&mut self) {
         let program = self.program;
-        let is_scalar = |value: Value| matches!(program.steps[value as usize].op, Op::Scalar(_));
+        let is_scalar = |value| program.is_scalar(value);
         self.instructions.reserve(program.steps.len());
         for step @ &Step { dtype, op } in &program.steps {
             let compute = |kernel, operands| Action::Compute { kernel, operands };

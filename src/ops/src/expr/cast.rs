@@ -1,8 +1,11 @@
 //! Conversion between any two types, and the type that two operands meet in.
 
-use ferrofire_core::DType::{self, *};
+use std::borrow::Cow;
 
-use super::Expr;
+use ferrofire_core::DType::{self, *};
+use ferrofire_core::{Array, Result};
+
+use super::{Expr, Formula};
 
 pub fn promote(a: DType, b: DType) -> DType {
     const ASCENDING: [DType; 14] = [B8, S8, U8, S16, U16, S32, U32, S64, U64, F16, F32, F64, C32, C64];
@@ -16,6 +19,11 @@ pub fn promote(a: DType, b: DType) -> DType {
 /// The type in which a mathematical function of `dtype` is computed and returned.
 pub fn floating(dtype: DType) -> DType {
     if dtype.is_float() { dtype } else { F32 }
+}
+
+/// [`Expr::cast`] for the path of small arrays: one that has the type already is borrowed, with no reference counted.
+pub fn converted(array: &Array, to: DType) -> Result<Cow<'_, Array>> {
+    if array.dtype() == to { Ok(Cow::Borrowed(array)) } else { array.expr().cast(to).done().map(Cow::Owned) }
 }
 
 impl Expr {

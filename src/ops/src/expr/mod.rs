@@ -9,7 +9,7 @@ mod operators;
 
 use std::ops::Range;
 
-pub use cast::{floating, promote};
+pub use cast::{converted, floating, promote};
 use ferrofire_core::DType::{self, *};
 use ferrofire_core::device::ReduceOp;
 use ferrofire_core::{Array, BinaryOp, Result, Scalar, Shape, UnaryOp};

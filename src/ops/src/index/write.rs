@@ -6,7 +6,7 @@ use ferrofire_core::{Array, Layout, Result, Shape, Sharing, ensure};
 
 use super::selection::{Index, Selection};
 use super::seq::Seq;
-use crate::expr::Formula;
+use crate::expr::converted;
 
 /// `target` with `source` in the part that `indices` pick. One index counts through all of the array.
 ///
@@ -54,7 +54,7 @@ fn check_sequences(target: &Array, whole: Shape, indices: &[Index], source: &Arr
     let (to, from) = (target.dtype(), source.dtype());
     ensure!(whole.rank() >= source.shape().rank(), Size, "rhs is {}, but lhs is only {whole}", source.shape());
     ensure!(to.is_complex() == from.is_complex(), Type, "lhs is {to} and rhs is {from}, but only one is complex");
-    Ok((selection, if from == to { source.clone() } else { source.expr().cast(to).done()? }))
+    Ok((selection, converted(source, to)?.into_owned()))
 }
 
 fn check_lists(target: &Array, whole: Shape, indices: &[Index], source: &Array) -> Result<(Selection, Array)> {

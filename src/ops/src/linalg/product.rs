@@ -5,7 +5,7 @@ use ferrofire_core::device::{Gemm, Matrices, Transform};
 use ferrofire_core::{Array, Result, Scalar, Shape, Sharing, View, ensure};
 
 use crate::check;
-use crate::expr::Formula;
+use crate::expr::{Formula, converted};
 
 /// The view as BLAS takes it, if its columns lie apart.
 pub(crate) fn matrices(View { buffer, layout }: &View, transform: Transform) -> Option<Matrices<'_>> {
@@ -85,10 +85,7 @@ impl<'a> Product<'a> {
             self.write(&wide, alpha, beta)?;
             return target.assign(Sharing::Shared, |whole| *whole, &wide.expr().cast(target.dtype()).done()?);
         };
-        let stored = |n: usize| match self.operands[n] {
-            same if same.dtype() == target.dtype() => operand(same),
-            narrow => operand(&narrow.expr().cast(target.dtype()).done()?),
-        };
+        let stored = |n: usize| operand(converted(self.operands[n], target.dtype())?.as_ref());
         let views = [stored(0)?, stored(1)?];
         let [a, b] = [0, 1].map(|n| matrices(&views[n], self.transforms[n]).expect("a packed operand"));
         let [m, n, near, far, ..] = *self.shape;
