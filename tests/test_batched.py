@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from arrays import ARG, BATCH, FORMS, adjoint, assert_rounding, matrices, random_stack, refusal, stacked
+from opinions import vouches_for
 
 # Counts that fill neither a vector nor a group of threads. Few sizes, since each power of two compiles its own kernels.
 SQUARES = [("f32", (7, 7, 23, 3)), ("c64", (32, 32, 3)), ("f32", (35, 35, 1, 2))]
@@ -28,15 +29,19 @@ def assert_solves(a, x, b):
 
 
 @pytest.mark.parametrize(("dtype", "shape"), STACKS, ids=str)
+@vouches_for("afx_lu", "afx_lu_inplace")
 def test_lu(af, dtype, shape):
     a = random_stack(shape, dtype)
     lower, upper, rows = call(af, 3, "afx_lu", a)
     assert_rounding(lower @ upper, np.take_along_axis(a, rows, -2))
     assert not np.triu(lower, 1).any() and not np.tril(upper, -1).any()
     assert np.abs(lower).max() < 1.42
+    np.testing.assert_array_equal(matrices(af.new("afx_lu_inplace", both := af.upload(stacked(a)), False)), rows)
+    np.testing.assert_array_equal(np.triu(matrices(both))[..., : upper.shape[-2], :], upper)
 
 
 @pytest.mark.parametrize(("dtype", "shape"), STACKS, ids=str)
+@vouches_for("afx_qr")
 def test_qr_has_lapacks_form(af, dtype, shape):
     a = random_stack(shape, dtype)
     q, r, taus = call(af, 3, "afx_qr", a)
@@ -56,6 +61,7 @@ def assert_decomposes(af, a, scale=1):
 
 
 @pytest.mark.parametrize(("dtype", "shape"), STACKS, ids=str)
+@vouches_for("afx_svd")
 def test_svd(af, dtype, shape):
     assert_decomposes(af, random_stack(shape, dtype))
 
@@ -80,6 +86,7 @@ def test_cholesky_reads_one_triangle(af, dtype, shape, upper):
 
 
 @pytest.mark.parametrize(("dtype", "shape"), SQUARES, ids=str)
+@vouches_for("afx_inverse")
 def test_inverses_and_solutions(af, dtype, shape):
     a, b = random_stack(shape, dtype), random_stack((shape[0], 2, *shape[2:]), dtype, seed=1)
     assert_solves(a, *call(af, 1, "afx_inverse", a), np.eye(shape[0]))

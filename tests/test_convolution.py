@@ -64,7 +64,7 @@ def test_an_infinity_reaches_only_its_windows(af):
 def test_separable_filters_keep_their_fractions_on_integers(af):
     image, down, across = sample((70, 40), "u8"), np.array([0.25, 0.5, 0.25], "f4"), np.array([0.5, 0.5], "f4")
     filters = [af.upload(taps.reshape(-1, 1, 1, 1)) for taps in (down, across)]
-    wanted = convolved(image, np.outer(down, across)[..., None, None], 2, True).astype("u1")
+    wanted = (convolved(image, np.outer(down, across)[..., None, None], 2, True) + 0.5).astype("u1")
     np.testing.assert_array_equal(af.new("af_convolve2_sep", *filters, af.upload(image), 1).host(), wanted, strict=True)
 
 

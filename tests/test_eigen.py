@@ -7,6 +7,7 @@ import pytest
 
 from afcall import AfError, Array
 from arrays import ARG, SIZE, TYPE, adjoint, assert_rounding, is_pocl, matrices, random_stack, refusal, stacked
+from opinions import vouches_for
 
 STACKS = [("f32", (1, 1)), ("f32", (150, 150)), ("c64", (40, 40, 2)), ("f32", (6, 6, 37, 2)), ("c64", (8, 8, 5))]
 STACKS += [("f64", (33, 33)), ("c32", (9, 9)), ("f64", (32, 32, 2))]
@@ -22,7 +23,7 @@ UNSYMMETRIC = {"cycle": np.roll(np.eye(6), 1, 0), "defective": np.eye(6) + np.ey
 
 def eigen(af, name, array, count=2):
     handles = [C.c_void_p(), C.c_void_p()]
-    if code := getattr(af.dll, name)(C.byref(handles[0]), C.byref(handles[1]) if count == 2 else None, array):
+    if code := af.raw(name)(C.byref(handles[0]), C.byref(handles[1]) if count == 2 else None, array):
         assert not any(handles)
         raise AfError(name, code)
     return [matrices(Array(af, handle.value)) for handle in handles[:count]]
@@ -52,6 +53,7 @@ def assert_general_pairs(af, a, scale=1):
 
 
 @pytest.mark.parametrize(("dtype", "shape"), STACKS, ids=str)
+@vouches_for("afx_eigh")
 def test_hermitian(af, dtype, shape):
     if is_pocl(af) and dtype != "f32" and shape[2:] and shape[0] <= 32:
         pytest.skip("PoCL compiles slowly")
@@ -60,6 +62,7 @@ def test_hermitian(af, dtype, shape):
 
 
 @pytest.mark.parametrize(("dtype", "shape"), STACKS, ids=str)
+@vouches_for("afx_eig")
 def test_general(af, dtype, shape):
     assert_general_pairs(af, random_stack(shape, dtype))
 

@@ -114,12 +114,12 @@ def test_deconvolution_sharpens(af):
     sharp[8:15, 9:20] = 100
     kernel = af.new("af_gaussian_kernel", 5, 5, 1, 1)
     blurred = (windows(sharp, 2, "edge") * kernel.host()[..., 0, 0]).sum((4, 5))
-    for scale, name, *arguments in [
-        (1, "af_iterative_deconv", 50, 1, RICHARDSON_LUCY),
-        (32 * 30, "af_iterative_deconv", 101, 1, LANDWEBER),
-        (32 * 30, "af_inverse_deconv", 1e-3, TIKHONOV),
+    for name, *arguments in [
+        ("af_iterative_deconv", 50, 1, RICHARDSON_LUCY),
+        ("af_iterative_deconv", 101, 1, LANDWEBER),
+        ("af_inverse_deconv", 1e-3, TIKHONOV),
     ]:
-        got = af.new(name, af.upload(blurred), kernel, *arguments).host() / scale
+        got = af.new(name, af.upload(blurred), kernel, *arguments).host()
         assert np.linalg.norm(got - sharp) < 0.6 * np.linalg.norm(blurred - sharp), arguments
 
 

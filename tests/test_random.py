@@ -8,6 +8,7 @@ import pytest
 
 from afcall import BACKENDS, NUMPY, TYPE_CODE, dims_of
 from arrays import ARG, SIZE, TYPE, ask, refusal
+from opinions import vouches_for
 
 PHILOX, THREEFRY, MERSENNE = 100, 200, 300
 SEED = 0x1234_5678_9ABC_DEF0
@@ -72,6 +73,7 @@ def test_the_references_give_the_published_blocks():
 
 
 @pytest.mark.parametrize("kind", [PHILOX, THREEFRY])
+@vouches_for("af_random_uniform")
 def test_counter_engines_follow_their_definitions(af, kind):
     engine, tiles = create(af, kind), 40
     draw(af, engine, 77)
@@ -100,6 +102,7 @@ def test_mersenne_is_a_twister_of_degree_11213(af):
 @pytest.mark.parametrize(
     ("kind", "dtype"), [(PHILOX, "f32"), (PHILOX, "f16"), (THREEFRY, "f64"), (MERSENNE, "f32"), (MERSENNE, "f64")]
 )
+@vouches_for("af_random_normal")
 def test_normal_numbers_are_box_muller_of_the_uniform_bits(af, kind, dtype):
     bits, count = 64 if dtype == "f64" else 32, 1 << 20
     x, y = draw(af, create(af, kind), count, f"u{bits}").reshape(-1, 2, 256).transpose(1, 0, 2)
@@ -171,3 +174,13 @@ def test_a_refused_draw_does_not_move_the_engine(af):
     assert refusal(af, af.call, "af_random_engine_set_seed", None, 1)[0] == ARG
     assert "not a random engine" in refusal(af, draw, af, af.upload(np.ones(1, "f4")), 3)[1]
     np.testing.assert_array_equal(draw(af, engine, 9), draw(af, create(af, PHILOX), 9))
+
+
+@vouches_for("af_randu", "af_randn")
+def test_the_default_engine_is_philox(af):
+    af.call("af_set_seed", SEED)
+    engine = create(af, PHILOX)
+    for name, distribution in (("af_randu", "uniform"), ("af_randn", "normal")):
+        got = af.new(name, 1, dims_of([999]), 0).host().ravel()
+        np.testing.assert_array_equal(got, draw(af, engine, 999, "f32", distribution))
+    af.call("af_set_seed", 0)

@@ -59,9 +59,9 @@ def test_histogram(af, shape, bins):
     np.testing.assert_array_equal(af.new("af_histogram", af.upload(data), bins, -1, 1).host(), wanted)
 
 
-def test_a_histogram_counts_nan_and_infinity(af):
+def test_a_histogram_counts_infinity_but_not_nan(af):
     x = af.upload(np.array([np.nan, -np.inf, np.inf, 0.6], "f4"))
-    assert af.new("af_histogram", x, 4, 0, 1).host().ravel().tolist() == [2, 0, 1, 1]
+    assert af.new("af_histogram", x, 4, 0, 1).host().ravel().tolist() == [1, 0, 1, 1]
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from afcall import TYPE_CODE, Array
 from arrays import ARG, FORMS, SIZE, TYPE, as_view, ask, memory, refusal, sample
+from opinions import opinion, vouches_for
 
 COLUMNS = ["xpos", "ypos", "score", "orientation", "size"]
 SAD, SSD, SHD = 0, 3, 8
@@ -65,8 +66,9 @@ def homography(af, sources, destinations, estimator=RANSAC, dtype="f64", iterati
 WARP = np.array([[0.95, -0.55, 70], [0.5, 1.0, -60], [2e-4, -1e-4, 1]])
 
 
-@pytest.mark.parametrize(("name", "measure"), [("orb", SHD), ("sift", SSD), ("gloh", SSD)])
-def test_matched_features_recover_a_warp(af, name, measure):
+@opinion("orb sift gloh")
+def test_matched_features_recover_a_warp(af, name):
+    name, measure = name[3:], SHD if name == "af_orb" else SSD
     (before, query), (after, train) = (detect(af, name, picture((192, 256), warp)) for warp in (None, WARP))
     assert query.describe()[1] == [DESCRIPTOR_LENGTHS[name], len(before), 1, 1]
     nearest, distances = (
@@ -80,6 +82,7 @@ def test_matched_features_recover_a_warp(af, name, measure):
 
 
 @pytest.mark.parametrize("arc", [9, 12, 16])
+@vouches_for("af_fast")
 def test_fast_is_the_segment_test(af, arc):
     image = sample((61, 35), "u8")[:, :, 0, 0]
     down = [-3, -3, -2, -1, 0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3]
@@ -251,6 +254,7 @@ def test_a_gaussian_may_be_far_wider_than_the_image(af):
 
 
 @pytest.mark.parametrize(("estimator", "wrong", "dtype"), [(RANSAC, 140, "f32"), (LMEDS, 80, "f64")])
+@vouches_for("af_homography")
 def test_homography_ignores_wrong_matches(af, estimator, wrong, dtype):
     rng = np.random.default_rng(0)
     sources = rng.uniform(0, 500, (200, 2))

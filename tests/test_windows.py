@@ -47,8 +47,9 @@ MASKS = [
 @pytest.mark.parametrize("is_full", [True, False])
 def test_erosion_and_dilation(af, shape, window, dtype, is_full):
     data, mask = sample(shape, dtype), np.maximum(sample(window, seed=1), is_full)
+    lowest = {"f": -np.inf, "b": 0}[data.dtype.kind] if data.dtype.kind in "fb" else np.iinfo(data.dtype).min
     if len(window) == 2:
-        borders = {"af_erode": {"mode": "edge"}, "af_dilate": {}}
+        borders = {"af_erode": {"mode": "edge"}, "af_dilate": {"constant_values": lowest}}
     else:
         limits = np.iinfo(data.dtype)
         borders = {"af_erode3": {"constant_values": limits.max}, "af_dilate3": {"constant_values": limits.min}}

@@ -104,11 +104,13 @@ class Library:
     def __init__(self, path: str, backend: str | None = None):
         self.dll = C.CDLL(path)
         self._bound: dict[str, Any] = {}
+        self.called: set[str] = set()
         if backend:
             self.call("af_set_backend", BACKENDS[backend])
 
     def raw(self, name: str) -> Any:
         """The C function, returning its af_err."""
+        self.called.add(name)
         if name not in self._bound:
             function = getattr(self.dll, name)
             # Our own functions take only pointers and flags, which ctypes passes rightly untold.

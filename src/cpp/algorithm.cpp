@@ -6,10 +6,21 @@
 
 namespace af {
 
+/// A whole array's total as a `T`. A 64-bit integer does not come by way of a double, which would round it.
+template <class T, class AsNumber, class AsArray, class... Rest>
+static T total(AsNumber asNumber, AsArray asArray, const array &in, const Rest &...rest) {
+    if constexpr (std::is_integral_v<T> && sizeof(T) == 8) {
+        if (in.isinteger()) {
+            return T(array(make(asArray, in.type() == u64 ? in : in.as(s64), rest...)).as(s64).template scalar<long long>());
+        }
+    }
+    return number<T>(asNumber, in, rest...);
+}
+
 #define EXPORT(NAME, T) template AFAPI T NAME(const array &);
 #define REDUCTION(NAME, FUNCTION) \
     array NAME(const array &in, int dim) { return make(FUNCTION, in, chosenDim(in, dim)); } \
-    template <class T> T NAME(const array &in) { return number<T>(FUNCTION##_all, in); } \
+    template <class T> T NAME(const array &in) { return total<T>(FUNCTION##_all, FUNCTION##_all_array, in); } \
     template <> AFAPI array NAME(const array &in) { return make(FUNCTION##_all_array, in); } \
     EACH_TOTAL(EXPORT, NAME)
 REDUCTION(sum, af_sum)
@@ -47,7 +58,9 @@ BY_KEY(anyTrueByKey, af_any_true_by_key)
 #define EXPORT_WITHOUT_NAN(NAME, T) template AFAPI T NAME(const array &, double);
 #define WITHOUT_NAN(NAME) \
     array NAME(const array &in, int dim, double nanval) { return make(af_##NAME##_nan, in, dim, nanval); } \
-    template <class T> T NAME(const array &in, double nanval) { return number<T>(af_##NAME##_nan_all, in, nanval); } \
+    template <class T> T NAME(const array &in, double nanval) { \
+        return total<T>(af_##NAME##_nan_all, af_##NAME##_nan_all_array, in, nanval); \
+    } \
     template <> AFAPI array NAME(const array &in, double nanval) { \
         return make(af_##NAME##_nan_all_array, in, nanval); \
     } \

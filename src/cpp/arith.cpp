@@ -1,5 +1,8 @@
 #include <af/arith.h>
+#include <af/constants.h>
 #include <af/gfor.h>
+
+#include <cmath>
 
 #include "scalar.hpp"
 
@@ -7,31 +10,40 @@ namespace af {
 
 namespace {
 
-array realLike(double value, const array &model) {
-    const dtype type = model.type();
-    return Scalar(value).filling(model.dims(), type == c32 ? f32 : type == c64 ? f64 : type);
+array realBeside(double value, const array &model) {
+    if (!model.iscomplex()) return Scalar(value).beside(model);
+    return Scalar(value).filling(model.dims(), model.isdouble() ? f64 : f32);
 }
+
+// A bound past the end of an integer type bounds nothing, so it need not change the type.
+array bound(double value, double away, const array &model) {
+    const bool isPast = model.isinteger() && value * away > 0 && !holds(model.type(), std::trunc(value));
+    return isPast ? Scalar(away * Inf).like(model) : realBeside(value, model);
+}
+
+array ceiling(double value, const array &model) { return bound(value, 1, model); }
+array flooring(double value, const array &model) { return bound(value, -1, model); }
 
 }  // namespace
 
-#define BINARY(NAME, FUNCTION) \
+#define BINARY(NAME, FUNCTION, OPERAND) \
     array NAME(const array &lhs, const array &rhs) { return make(FUNCTION, lhs, rhs, gforGet()); } \
-    array NAME(const array &lhs, double rhs) { return NAME(lhs, realLike(rhs, lhs)); } \
-    array NAME(double lhs, const array &rhs) { return NAME(realLike(lhs, rhs), rhs); }
-BINARY(min, af_minof)
-BINARY(max, af_maxof)
-BINARY(rem, af_rem)
-BINARY(mod, af_mod)
-BINARY(hypot, af_hypot)
-BINARY(atan2, af_atan2)
-BINARY(pow, af_pow)
-BINARY(root, af_root)
-BINARY(complex, af_cplx2)
+    array NAME(const array &lhs, double rhs) { return NAME(lhs, OPERAND(rhs, lhs)); } \
+    array NAME(double lhs, const array &rhs) { return NAME(OPERAND(lhs, rhs), rhs); }
+BINARY(min, af_minof, ceiling)
+BINARY(max, af_maxof, flooring)
+BINARY(rem, af_rem, realBeside)
+BINARY(mod, af_mod, realBeside)
+BINARY(hypot, af_hypot, realBeside)
+BINARY(atan2, af_atan2, realBeside)
+BINARY(pow, af_pow, realBeside)
+BINARY(root, af_root, realBeside)
+BINARY(complex, af_cplx2, realBeside)
 
 array clamp(const array &in, const array &lo, const array &hi) { return make(af_clamp, in, lo, hi, gforGet()); }
-array clamp(const array &in, const array &lo, double hi) { return clamp(in, lo, Scalar(hi).like(lo)); }
-array clamp(const array &in, double lo, const array &hi) { return clamp(in, Scalar(lo).like(hi), hi); }
-array clamp(const array &in, double lo, double hi) { return clamp(in, Scalar(lo).like(in), hi); }
+array clamp(const array &in, double lo, double hi) { return min(max(in, lo), hi); }
+array clamp(const array &in, const array &lo, double hi) { return min(max(in, lo), hi); }
+array clamp(const array &in, double lo, const array &hi) { return min(max(in, lo), hi); }
 
 #define UNARY(NAME) \
     array NAME(const array &in) { return make(af_##NAME, in); }

@@ -19,7 +19,10 @@ dtype operandType(dtype number, dtype beside) {
     return number;
 }
 
-array operand(const Scalar &number, const array &beside) {
+array operand(Binary op, const Scalar &number, const array &beside) {
+    // A truth value has no precision to keep low, and f32 would round a large number.
+    const bool compares = op == af_eq || op == af_neq || op == af_lt || op == af_le || op == af_gt || op == af_ge;
+    if (compares && number.type == f64 && !beside.isfloating()) return number.beside(beside);
     return number.filling(beside.dims(), operandType(number.type, beside.type()));
 }
 
@@ -27,15 +30,15 @@ array operand(const Scalar &number, const array &beside) {
 [[gnu::noinline]] array apply(Binary op, const array &lhs, const array &rhs) { return make(op, lhs, rhs, gforGet()); }
 
 [[gnu::noinline]] array apply(Binary op, const array &lhs, const Scalar &rhs) {
-    return make(op, lhs, operand(rhs, lhs), false);
+    return make(op, lhs, operand(op, rhs, lhs), false);
 }
 
 [[gnu::noinline]] array apply(Binary op, const Scalar &lhs, const array &rhs) {
-    return make(op, operand(lhs, rhs), rhs, false);
+    return make(op, operand(op, lhs, rhs), rhs, false);
 }
 
 [[gnu::noinline]] array &update(Binary op, array &target, const Scalar &val) {
-    return target = make(op, target, val.like(target), false);
+    return target = updated(op, target, val);
 }
 
 }  // namespace
@@ -68,7 +71,8 @@ EACH_SCALAR(UPDATES, UPDATE_BY_SCALAR)
     array &array::operator=(const T &val) { return *this = Scalar(val).like(*this); }
 EACH_SCALAR(FILL, )
 
-array array::operator-() const { return make(af_sub, Scalar(0).like(*this), arr, false); }
+// Only a negative zero gives each zero the other sign.
+array array::operator-() const { return make(af_sub, Scalar(cdouble(-0.0, -0.0)).like(*this), arr, false); }
 array array::operator!() const { return make(af_not, arr); }
 array array::operator~() const { return make(af_bitnot, arr); }
 

@@ -99,7 +99,7 @@ struct Part {
 
     [[gnu::noinline]] void update(Binary op, const Scalar &operand) {
         array values = read();
-        values = make(op, values, operand.like(values), false);
+        values = updated(op, values, operand);
         writeComputed(values);
     }
 };

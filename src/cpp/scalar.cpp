@@ -2,6 +2,8 @@
 
 #include <af/constants.h>
 #include <af/data.h>
+#include <af/device.h>
+#include <af/util.h>
 
 #include <algorithm>
 #include <cmath>
@@ -38,5 +40,30 @@ array Scalar::filling(const dim4 &dims, dtype as) const {
 }
 
 array Scalar::like(const array &model) const { return filling(model.dims(), model.type()); }
+
+bool holds(dtype type, double number) {
+    const bool isSigned = type != u8 && type != u16 && type != u32 && type != u64;
+    const double limit = std::ldexp(1, 8 * getSizeOf(type) - isSigned);
+    return number == std::trunc(number) && number < limit && number >= (isSigned ? -limit : 0);
+}
+
+array Scalar::beside(const array &model) const {
+    const bool isComplex = type == c32 || type == c64;
+    dtype as = model.type();
+    if (isComplex) {
+        as = model.isdouble() ? c64 : c32;
+    } else if (!model.isfloating() && !holds(as, real)) {
+        as = holds(s32, real) ? s32 : holds(s64, real) ? s64 : holds(u64, real) ? u64 : f32;
+    }
+    return filling(model.dims(), as);
+}
+
+array updated(af_err (*op)(af_array *, af_array, af_array, bool), const array &target, const Scalar &number) {
+    array operand = number.beside(target);
+    if (operand.type() == target.type() || operand.iscomplex()) return make(op, target, operand, false);
+    // As in C, the number meets each element with all its digits, and only the result is cut.
+    const dtype wide = operand.isinteger() ? s64 : isDoubleAvailable(getDevice()) ? f64 : f32;
+    return array(make(op, target.as(wide), number.filling(target.dims(), wide), false)).as(target.type());
+}
 
 }  // namespace af

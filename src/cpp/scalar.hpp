@@ -54,7 +54,15 @@ struct Scalar {
 
     array filling(const dim4 &dims, dtype as) const;
     array like(const array &model) const;
+    /// `like`, unless the model's type would change the number.
+    array beside(const array &model) const;
 };
+
+/// `op(target, number)`, which keeps the target's type unless only the number is complex.
+array updated(af_err (*op)(af_array *, af_array, af_array, bool), const array &target, const Scalar &number);
+
+/// Whether an integer type holds a number exactly.
+bool holds(dtype type, double number);
 
 /// A result of the C API as a `T`. Integers wrap around.
 template <class T> T narrowed(double real, double imag) {

@@ -25,11 +25,10 @@ array approx2(const array &in, const array &pos0, int dim0, double start0, doubl
     return make(af_approx2_uniform, in, pos0, dim0, start0, step0, pos1, dim1, start1, step1, method, off_grid);
 }
 
-/// One over the elements in a transform, whose extents are `sizes` if all are positive, and else those of `in`.
+/// One over the elements in a transform, whose extents are `sizes` where positive, and else those of `in`.
 static double inverseCount(const array &in, std::initializer_list<dim_t> sizes) {
-    const bool resized = std::min(sizes) > 0;
     double count = 1;
-    for (unsigned d = 0; d < sizes.size(); d++) count *= resized ? sizes.begin()[d] : in.dims(d);
+    for (unsigned d = 0; d < sizes.size(); d++) count *= sizes.begin()[d] > 0 ? sizes.begin()[d] : in.dims(d);
     return 1 / count;
 }
 

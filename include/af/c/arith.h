@@ -158,7 +158,7 @@ AFAPI af_err af_cast(af_array *out, af_array in, af_dtype type);
 AFAPI af_err af_abs(af_array *out, af_array in);
 
 /**
- * The angle of a complex number; zero for a real one.
+ * The angle in the complex plane: pi for a negative real number.
  */
 AFAPI af_err af_arg(af_array *out, af_array in);
 

@@ -47,9 +47,7 @@ AFAPI af_err af_color_space(af_array *out, af_array image, af_cspace_t to, af_cs
 AFAPI af_err af_iterative_deconv(af_array *out, af_array in, af_array ker, unsigned int iterations, float relax_factor, af_iterative_deconv_algo algo);
 
 /**
- * Undoes the blur `psf` in f32, without normalizing.
- *
- * `gamma` is Tikhonov's penalty or, by default, the noise power of Wiener's filter.
+ * Undoes the blur `psf` in f32, by least squares under Tikhonov's penalty `gamma`.
  */
 AFAPI af_err af_inverse_deconv(af_array *out, af_array in, af_array psf, float gamma, af_inverse_deconv_algo algo);
 
@@ -116,7 +114,7 @@ AFAPI af_err af_is_image_io_available(bool *out);
 AFAPI af_err af_histogram(af_array *out, af_array in, unsigned int nbins, double minval, double maxval);
 
 /**
- * The greatest element under the positive elements of a 2-D mask. Zeros surround the image.
+ * The greatest element under the positive elements of a 2-D mask. Nothing outside the image counts.
  */
 AFAPI af_err af_dilate(af_array *out, af_array in, af_array mask);
 
@@ -181,14 +179,12 @@ AFAPI af_err af_gaussian_kernel(af_array *out, int rows, int cols, double sigma_
 /**
  * The mean around each pixel, weighted by nearness in place and in value; in f32 or f64.
  *
- * `spatial_sigma` counts up to 11.5. Each channel is filtered apart, whatever the flag says.
+ * Each channel is filtered apart, whatever the flag says.
  */
 AFAPI af_err af_bilateral(af_array *out, af_array in, float spatial_sigma, float chromatic_sigma, bool _is_color);
 
 /**
  * The colour that each pixel has after up to `iter` moves to the mean of the similar pixels near it.
- *
- * The means are whole numbers, so an image of floats should span much more than 0 to 1.
  */
 AFAPI af_err af_mean_shift(af_array *out, af_array in, float spatial_sigma, float chromatic_sigma, unsigned int iter, bool is_color);
 

@@ -74,7 +74,7 @@ AFAPI af_err af_inverse(af_array *out, af_array in, af_mat_prop options);
 AFAPI af_err af_pinverse(af_array *out, af_array in, double tol, af_mat_prop options);
 
 /**
- * How many singular values exceed `tol`.
+ * How many singular values exceed `tol`, and are more than rounding.
  */
 AFAPI af_err af_rank(unsigned int *rank, af_array in, double tol);
 

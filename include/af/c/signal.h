@@ -130,7 +130,7 @@ AFAPI af_err af_fft_c2r(af_array *out, af_array in, double norm_factor, bool is_
 /**
  * The Fourier transform of each matrix, times `norm_factor`.
  *
- * If every `odim` is positive, the input is first cut or padded with zeros to those extents.
+ * The input is first cut, or padded with zeros, to each `odim` that is positive.
  */
 AFAPI af_err af_fft2(af_array *out, af_array in, double norm_factor, dim_t odim0, dim_t odim1);
 
@@ -164,7 +164,7 @@ AFAPI af_err af_fft2_c2r(af_array *out, af_array in, double norm_factor, bool is
 /**
  * The Fourier transform of each volume, times `norm_factor`.
  *
- * If every `odim` is positive, the input is first cut or padded with zeros to those extents.
+ * The input is first cut, or padded with zeros, to each `odim` that is positive.
  */
 AFAPI af_err af_fft3(af_array *out, af_array in, double norm_factor, dim_t odim0, dim_t odim1, dim_t odim2);
 

@@ -27,7 +27,7 @@ AFAPI af_err af_mean_all(double *real, double *imag, af_array in);
 AFAPI af_err af_mean_all_weighted(double *real, double *imag, af_array in, af_array weights);
 
 /**
- * The variance along `dim`, in the type that `af_mean` gives. The default bias here is a sample's.
+ * The variance along `dim`, in the type that `af_mean` gives.
  */
 AFAPI af_err af_var_v2(af_array *out, af_array in, af_var_bias bias, dim_t dim);
 
@@ -82,7 +82,7 @@ AFAPI af_err af_stdev_all_v2(double *real, double *imag, af_array in, af_var_bia
 AFAPI AF_DEPRECATED("use af_stdev_all_v2") af_err af_stdev_all(double *real, double *imag, af_array in);
 
 /**
- * The covariance of each column of `X` with the same column of `Y`, about the means of the whole matrices.
+ * The covariance of each column of `X` with the same column of `Y`.
  */
 AFAPI af_err af_cov_v2(af_array *out, af_array X, af_array Y, af_var_bias bias);
 

@@ -27,7 +27,8 @@ impl Scalar {
         Self { dtype, bytes }
     }
 
-    /// Rounds to a floating type. For an integer type it drops the fraction, then wraps.
+    /// Rounds to a floating type. For an integer type it drops the fraction, and then wraps as C does; but where C's
+    /// answer is undefined, it takes the nearest integer.
     pub fn from_f64(dtype: DType, value: f64) -> Self {
         Self::from_parts(dtype, value, 0.0)
     }
@@ -40,7 +41,16 @@ impl Scalar {
             F64 => Self::of(dtype, real),
             C32 => Self::of(dtype, [real as f32, imaginary as f32]),
             C64 => Self::of(dtype, [real, imaginary]),
-            _ => Self::from_integer(dtype, (real as i128).clamp(i64::MIN.into(), u64::MAX.into())),
+            B8 if real != 0.0 && real as i64 as i8 == 0 => Self::from_integer(dtype, 1),
+            _ => {
+                let via = if matches!(dtype, U32 | S64 | U64) { S64 } else { S32 };
+                let [least, most] = [Self::lowest(via), Self::highest(if dtype == U64 { U64 } else { via })];
+                match real {
+                    _ if real <= least.parts()[0] => Self::lowest(dtype),
+                    _ if real >= most.parts()[0] => Self::highest(dtype),
+                    _ => Self::from_integer(dtype, real as i128),
+                }
+            }
         }
     }
 
@@ -107,6 +117,14 @@ mod tests {
         assert_eq!(Scalar::from_f64(U8, -1.9).integer(), Some(255));
         assert_eq!(Scalar::from_f64(S16, -2.5).integer(), Some(-2));
         assert_eq!(Scalar::from_integer(U64, u64::MAX.into()).integer(), Some(u64::MAX.into()));
+    }
+
+    #[test]
+    fn an_infinity_is_the_nearest_integer() {
+        for dtype in DType::ALL.into_iter().filter(|dtype| dtype.is_integer()) {
+            assert_eq!(Scalar::from_f64(dtype, f64::INFINITY), Scalar::highest(dtype));
+            assert_eq!(Scalar::from_f64(dtype, f64::NEG_INFINITY), Scalar::lowest(dtype));
+        }
     }
 
     #[test]

@@ -6,8 +6,8 @@ use num_complex::Complex64;
 /// A total is a tuple of `N` numbers, which arrays keep in as many planes.
 pub trait Monoid<T, const N: usize> {
     const IDENTITY: [T; N];
-    /// Whether `combine` picks one of its arguments, and skips a second one that is NaN.
-    const PICKS: bool;
+    /// Whether `combine` skips NaN only in its second argument.
+    const PICKS: bool = false;
     /// Whether a tie makes the order of the elements matter.
     const ORDERED: bool = false;
 
@@ -49,10 +49,9 @@ macro_rules! with_monoid {
 pub(crate) use with_monoid;
 
 macro_rules! monoid {
-    ($name:ident, $picks:expr, $ordered:expr, $($type:ty: $identity:expr),+; |$a:ident, $b:ident| $combine:expr) => {$(
+    ($name:ident, $ordered:expr, $($type:ty: $identity:expr),+; |$a:ident, $b:ident| $combine:expr) => {$(
         impl Monoid<$type, 1> for $name {
             const IDENTITY: [$type; 1] = [$identity];
-            const PICKS: bool = $picks;
             const ORDERED: bool = $ordered;
 
             #[inline(always)]
@@ -64,27 +63,28 @@ macro_rules! monoid {
 }
 
 macro_rules! extremes {
-    ($($type:ty),+; $low:ident, $high:ident) => {
-        monoid!(Min, true, false, $($type: <$type>::$high),+; |a, b| if b < a { b } else { a });
-        monoid!(Max, true, false, $($type: <$type>::$low),+; |a, b| if b > a { b } else { a });
+    ($($type:ty),+) => {
+        monoid!(Min, false, $($type: <$type>::MAX),+; |a, b| a.min(b));
+        monoid!(Max, false, $($type: <$type>::MIN),+; |a, b| a.max(b));
     };
 }
 
-monoid!(Sum, false, false, u32: 0, u64: 0; |a, b| a.wrapping_add(b));
-monoid!(Sum, false, false, f32: 0.0, f64: 0.0; |a, b| a + b);
-monoid!(Sum, false, false, [f32; 2]: [0.0; 2], [f64; 2]: [0.0; 2]; |a, b| [a[0] + b[0], a[1] + b[1]]);
-monoid!(Product, false, false, u32: 1, u64: 1; |a, b| a.wrapping_mul(b));
-monoid!(Product, false, false, f32: 1.0, f64: 1.0; |a, b| a * b);
-monoid!(Product, false, false, [f32; 2]: [1.0, 0.0], [f64; 2]: [1.0, 0.0]; |a, b| {
+monoid!(Sum, false, u32: 0, u64: 0; |a, b| a.wrapping_add(b));
+monoid!(Sum, false, f32: 0.0, f64: 0.0; |a, b| a + b);
+monoid!(Sum, false, [f32; 2]: [0.0; 2], [f64; 2]: [0.0; 2]; |a, b| [a[0] + b[0], a[1] + b[1]]);
+monoid!(Product, false, u32: 1, u64: 1; |a, b| a.wrapping_mul(b));
+monoid!(Product, false, f32: 1.0, f64: 1.0; |a, b| a * b);
+monoid!(Product, false, [f32; 2]: [1.0, 0.0], [f64; 2]: [1.0, 0.0]; |a, b| {
     [a[0] * b[0] - a[1] * b[1], a[0] * b[1] + a[1] * b[0]]
 });
-extremes!(i8, u8, i16, u16, i32, u32, i64, u64; MIN, MAX);
-extremes!(f32, f64; NEG_INFINITY, INFINITY);
-monoid!(Min, true, true, [f32; 2]: [f32::INFINITY, 0.0], [f64; 2]: [f64::INFINITY, 0.0]; |a, b| {
-    if is_smaller(b.map(f64::from), a.map(f64::from)) { b } else { a }
+extremes!(i8, u8, i16, u16, i32, u32, i64, u64);
+monoid!(Min, false, f32: f32::NAN, f64: f64::NAN; |a, b| if (b < a) | a.is_nan() { b } else { a });
+monoid!(Max, false, f32: f32::NAN, f64: f64::NAN; |a, b| if (b > a) | a.is_nan() { b } else { a });
+monoid!(Min, true, [f32; 2]: [f32::NAN; 2], [f64; 2]: [f64::NAN; 2]; |a, b| {
+    if a[0].is_nan() || a[1].is_nan() || is_smaller(b.map(f64::from), a.map(f64::from)) { b } else { a }
 });
-monoid!(Max, true, true, [f32; 2]: [0.0; 2], [f64; 2]: [0.0; 2]; |a, b| {
-    if is_smaller(a.map(f64::from), b.map(f64::from)) { b } else { a }
+monoid!(Max, true, [f32; 2]: [f32::NAN; 2], [f64; 2]: [f64::NAN; 2]; |a, b| {
+    if a[0].is_nan() || a[1].is_nan() || is_smaller(a.map(f64::from), b.map(f64::from)) { b } else { a }
 });
 
 #[inline(never)]
@@ -134,7 +134,6 @@ macro_rules! moments {
     ($($type:ty)+) => {$(
         impl Monoid<$type, 3> for Moments {
             const IDENTITY: [$type; 3] = [0.0; 3];
-            const PICKS: bool = false;
 
             #[inline(always)]
             fn combine([a, a_spread, a_weight]: [$type; 3], [b, b_spread, b_weight]: [$type; 3]) -> [$type; 3] {

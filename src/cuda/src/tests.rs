@@ -303,10 +303,11 @@ fn windows_compile() -> Result<()> {
             let input = stored(device, dtype, &[999, columns])?.stored()?;
             Result::Ok(Slide { dtype, shape: input.layout.shape, input, border, window, starts: [0; 3] })
         };
-        for (dtype, columns, window) in [(F32, 999, [5, 5, 1]), (F64, 1, [99, 1, 1]), (C64, 999, [11, 11, 2])] {
+        for (dtype, columns, window) in [(F32, 999, [5, 5, 1]), (S64, 1, [99, 1, 1]), (C64, 999, [11, 11, 2])] {
             device.convolve(
                 &slide(dtype, columns, window, Border::Constant(Scalar::from_f64(dtype, 0.0)))?,
                 taps,
+                (dtype == C64).then_some(buffer),
                 buffer,
             )?;
         }

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use ferrofire_core::{Array, DType, Layout, Result, UnaryOp};
 
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Formula, promote};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -32,8 +32,15 @@ struct Tap {
     /// Its distance in the buffer from the start of the dimension, once it is moved inside.
     offset: Expr,
     is_inside: Expr,
-    /// `None` if it is the only one.
-    weight: Option<Expr>,
+}
+
+/// The neighbours along one dimension.
+struct Line {
+    taps: Vec<Tap>,
+    /// One for each tap, or none if there is one tap.
+    weights: Vec<Expr>,
+    /// Whether the coordinate is whole.
+    is_on_sample: Expr,
 }
 
 /// Reads `source` at real coordinates along some dimensions, the first of which is blended first.
@@ -45,38 +52,35 @@ pub(crate) fn sample(source: &Array, coordinates: &[(usize, Expr)], method: Meth
     let (layout, index) = (view.layout, DType::index_for(view.buffer.bytes() / source.dtype().size()));
     let others = coordinates.iter().fold(layout.shape, |shape, &(dim, _)| shape.collapsed(dim..dim + 1));
     let origin = Array::positions(source.device(), index, &Layout { shape: others, ..layout }).expr();
-    let taps = |&(dim, ref coordinate): &(usize, Expr)| {
+    let line = |&(dim, ref coordinate): &(usize, Expr)| {
         let (first, weights) = neighbours(coordinate, method);
         let first = first.cast(index);
-        let tap = |(n, weight): (usize, Option<Expr>)| {
+        let tap = |n: usize| {
             let wanted = if n == 0 { first.clone() } else { &first + n };
             let inside = wanted.clamp(0, layout.shape[dim] - 1);
             let is_inside = inside.eq(&wanted);
-            Tap {
-                offset: if layout.strides[dim] == 1 { inside } else { inside * layout.strides[dim] },
-                is_inside,
-                weight,
-            }
+            Tap { offset: if layout.strides[dim] == 1 { inside } else { inside * layout.strides[dim] }, is_inside }
         };
-        weights.into_iter().enumerate().map(tap).collect()
+        let is_on_sample = coordinate.eq(coordinate.unary(UnaryOp::Floor));
+        Line { taps: (0..weights.len().max(1)).map(tap).collect(), weights, is_on_sample }
     };
-    Ok(blend(source, &origin, &coordinates.iter().map(taps).collect::<Vec<_>>(), beyond))
+    Ok(blend(source, &origin, &coordinates.iter().map(line).collect::<Vec<_>>(), beyond))
 }
 
 /// The coordinate of the first neighbour, and the weights of it and those after it.
-fn neighbours(coordinate: &Expr, method: Method) -> (Expr, Vec<Option<Expr>>) {
+fn neighbours(coordinate: &Expr, method: Method) -> (Expr, Vec<Expr>) {
     let floor = coordinate.unary(UnaryOp::Floor);
     let t = coordinate - &floor;
-    let line = |t: Expr| vec![Some(1.0 - &t), Some(t)];
+    let line = |t: Expr| vec![1.0 - &t, t];
     let cubic = |slope: f64| {
         let (rest, eased) = (1.0 - &t, t.square() * (3.0 - &t * 2.0));
         let bend = &t * &rest * slope;
         let (before, after) = (&bend * &rest, &bend * &t);
-        [before.clone(), 1.0 - &eased - &after, eased - before, after].map(Some).into()
+        [before.clone(), 1.0 - &eased - &after, eased - before, after].into()
     };
     match method {
-        Method::Nearest => (coordinate.unary(UnaryOp::Round), vec![None]),
-        Method::Lower => (floor, vec![None]),
+        Method::Nearest => (coordinate.unary(UnaryOp::Round), Vec::new()),
+        Method::Lower => (floor, Vec::new()),
         Method::Linear => (floor, line(t)),
         Method::Cosine => (floor, line((1.0 - (t * PI).cos()) * 0.5)),
         Method::Cubic => (floor - 1, cubic(-1.0)),
@@ -84,14 +88,22 @@ fn neighbours(coordinate: &Expr, method: Method) -> (Expr, Vec<Option<Expr>>) {
     }
 }
 
-fn blend(source: &Array, position: &Expr, dimensions: &[Vec<Tap>], beyond: Beyond) -> Expr {
-    let Some((taps, inner)) = dimensions.split_last() else {
+fn blend(source: &Array, position: &Expr, lines: &[Line], beyond: Beyond) -> Expr {
+    let Some((Line { taps, weights, is_on_sample }, inner)) = lines.split_last() else {
         return source.gather(|_| position.clone().done()).into();
     };
-    let term = |tap: &Tap| {
+    let read = |tap: &Tap| {
         let value = blend(source, &(position + &tap.offset), inner, beyond);
         let value = if beyond == Beyond::Zero { tap.is_inside.select(&value, 0) } else { value };
-        tap.weight.iter().fold(value, |value, weight| value * weight)
+        weights.first().map_or(value.clone(), |weight| value.cast(promote(value.dtype(), weight.dtype())))
     };
-    taps.iter().map(term).reduce(|sum, term| sum + term).expect("a neighbour")
+    let (values, own): (Vec<_>, _) = (taps.iter().map(read).collect(), (taps.len() - 1) / 2);
+    let others = values.iter().zip(weights).enumerate().filter(|&(n, _)| n != own).map(|(_, term)| term);
+    if weights.is_empty() || !source.dtype().is_float() {
+        // By differences, a level stretch stays level to the last bit.
+        return others.fold(values[own].clone(), |sum, (value, weight)| sum + (value - &values[own]) * weight);
+    }
+    // A neighbour with no weight could still be NaN.
+    let blended = others.fold(&values[own] * &weights[own], |sum, (value, weight)| sum + value * weight);
+    is_on_sample.select(&values[own], blended)
 }

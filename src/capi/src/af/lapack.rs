@@ -156,7 +156,7 @@ pub extern "C" fn af_pinverse(out: Out<af_array>, r#in: af_array, tol: f64, opti
     produce_all("af_pinverse", [("out", out)], || no_options(options).and(solver())?.pinverse(&array("in", r#in)?, tol))
 }
 
-/// How many singular values exceed `tol`.
+/// How many singular values exceed `tol`, and are more than rounding.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_rank(rank: Out<c_uint>, r#in: af_array, tol: f64) -> af_err {
     answer("af_rank", rank, || solver()?.rank(&array("in", r#in)?, tol))

@@ -12,7 +12,7 @@ use crate::call::produce;
 meanings! {
     af_conv_gradient_type as Gradient, else Argument;
     AF_CONV_GRADIENT_DEFAULT => Gradient::Signal, AF_CONV_GRADIENT_FILTER => Gradient::Filter,
-    AF_CONV_GRADIENT_DATA => Gradient::Signal, AF_CONV_GRADIENT_BIAS => Gradient::Signal,
+    AF_CONV_GRADIENT_DATA => Gradient::Signal, AF_CONV_GRADIENT_BIAS => Gradient::Bias,
 }
 
 /// # Safety

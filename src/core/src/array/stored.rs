@@ -177,6 +177,12 @@ impl Array {
         Ok(bytes)
     }
 
+    /// The elements of a small array.
+    pub fn to_scalars(&self) -> Result<Vec<Scalar>> {
+        let dtype = self.dtype();
+        Ok(self.to_bytes()?.chunks(dtype.size()).map(|bytes| Scalar::from_bytes(dtype, bytes)).collect())
+    }
+
     pub fn first(&self) -> Result<Scalar> {
         let mut bytes = [0; 16];
         self.read_into(&mut bytes[..self.dtype().size()])?;

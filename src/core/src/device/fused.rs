@@ -11,8 +11,7 @@ pub enum ReduceOp {
     Sum,
     /// As `Sum`.
     Product,
-    /// Of any type but `F16`. NaN is skipped, so nothing but NaN gives infinity (for `Max`, minus infinity, or complex
-    /// zero). Complex numbers compare by magnitude, and the first wins a tie.
+    /// Of any type but `F16`. NaN is skipped, and is what a fold of no numbers gives. Complex numbers compare by magnitude, and the first wins a tie.
     Min,
     /// As `Min`.
     Max,

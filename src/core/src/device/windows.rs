@@ -85,8 +85,10 @@ impl Layer {
 }
 
 pub trait Windows {
-    /// Sums each window times the filter, reversed. Both are of one float type, of 4 bytes or more.
-    fn convolve(&'static self, slide: &Slide, filter: Taps, output: &Buffer) -> Result<()>;
+    /// Sums each window times the filter, reversed. Both are `S64`, or of one float type of 4 bytes or more.
+    ///
+    /// It does nothing if the one `B8` in `only_if` is zero. The device decides, so that the host need not wait.
+    fn convolve(&'static self, slide: &Slide, filter: Taps, only_if: Option<&Buffer>, output: &Buffer) -> Result<()>;
 
     /// The least or greatest real number under the `B8` mask, or in the whole window. NaN is skipped.
     fn extreme(&'static self, slide: &Slide, mask: Option<Taps>, greatest: bool, output: &Buffer) -> Result<()>;

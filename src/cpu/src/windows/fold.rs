@@ -27,6 +27,13 @@ macro_rules! terms {
 }
 terms!(f32, f64);
 
+impl Term for i64 {
+    #[inline(always)]
+    fn plus_product(self, a: Self, b: Self, _: Simd) -> Self {
+        self.wrapping_add(a.wrapping_mul(b))
+    }
+}
+
 impl<T: Term + Float> Term for Complex<T> {
     #[inline(always)]
     fn plus_product(self, a: Self, b: Self, simd: Simd) -> Self {

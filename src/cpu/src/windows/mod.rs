@@ -7,8 +7,10 @@ mod tile;
 
 use ferrofire_core::device::{Layer, Pass, Slide, Taps, Windows};
 use ferrofire_core::{Buffer, DType, Result};
+use num_complex::{Complex32, Complex64};
 
 use crate::device::Cpu;
+use crate::element::Elements;
 use crate::eval::prefetch::prefetch;
 use crate::with_type;
 
@@ -29,15 +31,13 @@ macro_rules! with_pixel {
 }
 
 impl Windows for Cpu {
-    fn convolve(&'static self, slide: &Slide, filter: Taps, output: &Buffer) -> Result<()> {
-        match slide.dtype.is_complex() {
-            true => {
-                with_type!(slide.dtype, T in complex => fold::convolve::<T, { lanes::<T>() }>(slide, filter, output))
-            }
-            false => {
-                with_type!(slide.dtype, T in float => fold::convolve::<T, { lanes::<T>() }>(slide, filter, output))
-            }
+    fn convolve(&'static self, slide: &Slide, filter: Taps, only_if: Option<&Buffer>, output: &Buffer) -> Result<()> {
+        // SAFETY: nothing writes an input.
+        if only_if.is_some_and(|flag| unsafe { Elements::<u8>::of(flag).slice(0..1) } == [0]) {
+            return Ok(());
         }
+        with_type!(@match slide.dtype, T, fold::convolve::<T, { lanes::<T>() }>(slide, filter, output);
+            S64 => i64, F32 => f32, F64 => f64, C32 => Complex32, C64 => Complex64)
     }
 
     fn extreme(&'static self, slide: &Slide, mask: Option<Taps>, greatest: bool, output: &Buffer) -> Result<()> {

@@ -13,7 +13,6 @@
 #define NUMBER(x) ((R0)(x))
 #endif
 
-// A total is never NaN in a minimum or maximum, which keep their first operand when the second is.
 #if FOLD == SUM
 #define IDENTITY NUMBER(0)
 #define combined TYPED(add, R0)
@@ -21,13 +20,16 @@
 #define IDENTITY NUMBER(1)
 #define combined TYPED(mul, R0)
 #elif COMPLEX
-#define IDENTITY NUMBER(FOLD == MINIMUM ? INFINITY : 0)
+#define IDENTITY NUMBER(NAN)
 // The lowest rank wins.
 INLINE REAL rank_of(R0 value) {
     const REAL magnitude = value.x != value.x ? value.x : value.y != value.y ? value.y : hypot(value.x, value.y);
     return FOLD == MINIMUM ? magnitude : -magnitude;
 }
-INLINE R0 combined(R0 a, R0 b) { return rank_of(b) < rank_of(a) ? b : a; }
+INLINE R0 combined(R0 a, R0 b) { return isnan(rank_of(a)) || rank_of(b) < rank_of(a) ? b : a; }
+#elif FLOATING
+#define IDENTITY NUMBER(NAN)
+INLINE R0 combined(R0 a, R0 b) { return FOLD == MINIMUM ? fmin(a, b) : fmax(a, b); }
 #elif FOLD == MINIMUM
 #define IDENTITY TYPED(highest, R0)()
 #define combined TYPED(min, R0)

@@ -67,7 +67,9 @@ INLINE Total ranked(R0 value, Index at) {
 }
 #define single(results, lane, at) ranked(results.r0[lane], at)
 #define nothing(end) ranked(IDENTITY, end)
-INLINE Total merged(Total a, Total b) { return b.rank < a.rank || (b.rank == a.rank && b.at < a.at) ? b : a; }
+INLINE Total merged(Total a, Total b) {
+    return isnan(a.rank) || b.rank < a.rank || (b.rank == a.rank && b.at < a.at) ? b : a;
+}
 
 #else
 

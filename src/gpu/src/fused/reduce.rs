@@ -89,6 +89,7 @@ pub fn folding<'a>(gpu: &'static Gpu, source: &'static Source, op: ReduceOp, dty
     };
     let mut call = gpu.kernel(source);
     call.define("FOLD", fold).define("REAL", dtype.real()).define("COMPLEX", dtype.is_complex());
+    call.define("FLOATING", dtype.is_float());
     call
 }
 

@@ -48,6 +48,7 @@ typedef unsigned long long u64;
 #define atomic_max atomicMax
 #define atomic_or atomicOr
 #define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fffffff)
 
 INLINE float widen_f16(u16 bits) {
     float value;

@@ -6,6 +6,10 @@
 #define NOTHING ZERO
 #define UNUSED ZERO
 #define WEIGHT_OF(n) taps[window0 * window1 * window2 - 1 - (n)]
+#if !FLOATING
+#undef multiply_add
+#define multiply_add(a, b, sum) add_s64(mul_s64(a, b), sum)
+#endif
 #else
 #define TAP u8
 #define WEIGHT u32
@@ -22,10 +26,19 @@
 
 #define LINE (RUN + PIECE_COLUMNS - 1)
 
-KERNEL fold(SLIDE_PARAMETERS, s64 window0, s64 window1, s64 window2, GLOBAL const TAP *RESTRICT taps, s64 taps_offset,
-            s64 taps_stride1, s64 taps_stride2, s64 taps_stride3) {
+#if CONDITIONAL
+#define CONDITION GLOBAL const b8 *RESTRICT only_if,
+#else
+#define CONDITION
+#endif
+
+KERNEL fold(CONDITION SLIDE_PARAMETERS, s64 window0, s64 window1, s64 window2, GLOBAL const TAP *RESTRICT taps,
+            s64 taps_offset, s64 taps_stride1, s64 taps_stride2, s64 taps_stride3) {
     SHARED T staged[STAGED];
     SHARED WEIGHT weights[PIECE] ALIGNED(16);
+#if CONDITIONAL
+    if (!*only_if) return;
+#endif
     LOCATE_TILE
     taps += taps_offset + left * taps_stride1 + z * taps_stride2 + w * taps_stride3;
     if (SINGLE) window0 = PIECE_ROWS, window1 = PIECE_COLUMNS, window2 = 1;

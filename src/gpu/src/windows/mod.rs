@@ -17,13 +17,19 @@ const PIECE_SIDE: usize = 9;
 const PIECE_LINE: usize = 32;
 
 impl Windows for Gpu {
-    fn convolve(&'static self, slide: &Slide, filter: Taps, output: &Buffer) -> Result<()> {
-        self.fold_windows(self.kernel(&FOLD).define("CONVOLVE", true), slide, filter, output)
+    fn convolve(&'static self, slide: &Slide, filter: Taps, only_if: Option<&Buffer>, output: &Buffer) -> Result<()> {
+        let mut call = self.kernel(&FOLD);
+        call.define("CONVOLVE", true).define("CONDITIONAL", only_if.is_some());
+        if let Some(flag) = only_if {
+            call.arg(flag);
+        }
+        self.fold_windows(&mut call, slide, filter, output)
     }
 
     fn extreme(&'static self, slide: &Slide, mask: Option<Taps>, greatest: bool, output: &Buffer) -> Result<()> {
         let mut call = self.kernel(&FOLD);
-        call.define("CONVOLVE", false).define("MASKED", mask.is_some()).define("GREATEST", greatest);
+        call.define("CONVOLVE", false).define("CONDITIONAL", false);
+        call.define("MASKED", mask.is_some()).define("GREATEST", greatest);
         let unread = Taps { buffer: &slide.input.buffer, offset: 0, batch_strides: [0; 3] };
         self.fold_windows(&mut call, slide, mask.unwrap_or(unread), output)
     }

@@ -58,7 +58,7 @@ pub fn shift(input: &Array, distances: [i32; RANK]) -> Result<Array> {
 }
 
 pub fn pad(input: &Array, before: [usize; RANK], after: [usize; RANK], rule: EdgeRule) -> Result<Array> {
-    if input.is_empty() {
+    if input.shape() == Shape::EMPTY || input.is_empty() && rule != EdgeRule::Zero {
         return Ok(input.clone());
     }
     let extents = [0, 1, 2, 3].map(|dim| input.shape()[dim].saturating_add(before[dim]).saturating_add(after[dim]));

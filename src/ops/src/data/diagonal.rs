@@ -38,17 +38,17 @@ pub fn diagonal(input: &Array, above: i32) -> Result<Array> {
         return Ok(Array::zeros(input.device(), input.dtype(), Shape::EMPTY));
     }
     ensure!(shape.rank() >= 2, Size, "in is {shape}, but must have at least two dimensions");
-    // ArrayFire stops at the edge of the largest square, even where a diagonal goes on.
-    let side = shape[0].min(shape[1]);
-    ensure!(distance <= side, Size, "num is {above}, but in is only {shape}");
-    diagonal_from(input, if above > 0 { [0, distance] } else { [distance, 0] }, side - distance)
+    let corner = if above > 0 { [0, distance] } else { [distance, 0] };
+    ensure!(distance <= shape[usize::from(above > 0)], Size, "num is {above}, but in is only {shape}");
+    diagonal_from(input, corner)
 }
 
 pub(crate) fn main_diagonal(input: &Array) -> Result<Array> {
-    diagonal_from(input, [0, 0], input.shape()[0].min(input.shape()[1]))
+    diagonal_from(input, [0, 0])
 }
 
-fn diagonal_from(input: &Array, corner: [usize; 2], len: usize) -> Result<Array> {
+fn diagonal_from(input: &Array, corner: [usize; 2]) -> Result<Array> {
+    let len = (input.shape()[0] - corner[0]).min(input.shape()[1] - corner[1]);
     input.rearranged(|layout| {
         let mut line = layout.sliced(layout.shape.shortened(0, len).shortened(1, 1), &corner, &[1, 1]);
         line.strides[0] += line.strides[1];

@@ -1,9 +1,10 @@
 //! Functions of two arrays.
 
-use ferrofire_core::{Array, BinaryOp, DType, Result, Shape, ensure, error};
+use ferrofire_core::DType::{self, F32, F64, U64};
+use ferrofire_core::{Array, BinaryOp, Result, Scalar, Shape, ensure, error};
 
 use crate::check;
-use crate::expr::{Expr, Formula, promote};
+use crate::expr::{Expr, Formula, Operand, holding, promote, widest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binary {
@@ -44,16 +45,19 @@ pub fn binary(function: Binary, lhs: &Array, rhs: &Array, batch: bool) -> Result
         return lhs.binary(op, rhs);
     }
     let (a, b) = (lhs.expr(), rhs.expr());
-    let truth = |operand: Expr| operand.cast(common).ne(0);
     match function {
-        Binary::Gt => a.gt(b),
-        Binary::Ge => a.ge(b),
-        Binary::LogicalAnd => truth(a) & truth(b),
-        Binary::LogicalOr => truth(a) | truth(b),
-        Binary::Root if common.is_complex() => (b.cast(common).log() / a).exp(),
-        Binary::Root => power(&b, &(1.0 / a.cast(common))),
+        Binary::Op(op @ (Eq | Ne | Lt | Le)) => compare(op, lhs, rhs),
+        Binary::Gt => compare(Lt, rhs, lhs),
+        Binary::Ge => compare(Le, rhs, lhs),
+        Binary::Op(op @ (Min | Max)) => extreme(op, lhs, rhs),
+        Binary::LogicalAnd => a.ne(0) & b.ne(0),
+        Binary::LogicalOr => a.ne(0) | b.ne(0),
+        Binary::Root if common.is_float() => {
+            b.power(&(1.0 / a.cast(promote(lhs.dtype(), promote(common.real(), F32))))).cast(common)
+        }
+        Binary::Root => integer_root(lhs, rhs).cast(common),
         Binary::Op(Pow) if is_two(rhs) && !common.is_complex() => a.cast(common).square(),
-        Binary::Op(Pow) => power(&a, &b),
+        Binary::Op(Pow) => a.power(&b),
         Binary::Op(Remainder) if !common.is_float() => a % b,
         Binary::Op(Complex) => a.cast(common.complex().real()).complex(b.cast(common.complex().real())),
         Binary::Op(And | Or | Xor | Shl | Shr) if common.is_float() => {
@@ -80,18 +84,53 @@ fn is_two(exponent: &Array) -> bool {
     exponent.constant().is_some_and(|value| value.parts() == [2.0, 0.0])
 }
 
-pub(super) fn power(base: &Expr, exponent: &Expr) -> Expr {
-    let common = promote(base.dtype(), exponent.dtype());
-    if !common.is_complex() {
-        return base.pow(exponent);
+/// Whether promotion would turn the negative values of one into large ones.
+fn loses_sign(a: DType, b: DType) -> bool {
+    promote(a, b).is_unsigned() && [a, b].iter().any(|dtype| dtype.is_integer() && !dtype.is_unsigned())
+}
+
+/// By the operands' own values, which promotion does not always keep.
+fn compare(op: BinaryOp, lhs: &Array, rhs: &Array) -> Expr {
+    let (a, b) = (lhs.expr(), rhs.expr());
+    if loses_sign(lhs.dtype(), rhs.dtype()) {
+        let (is_below, is_above) = (a.lt(0), b.lt(0));
+        return (&is_below | &is_above).select(&is_above.binary(op, is_below), a.binary(op, b));
     }
-    let base = base.cast(common);
-    if exponent.dtype().is_complex() {
-        // The logarithm of zero would turn the result into NaN.
-        return base.eq(0).select(&exponent.eq(0).cast(common), (base.log() * exponent).exp());
+    if lhs.dtype().is_float() == rhs.dtype().is_float() {
+        return a.binary(op, b);
     }
-    let (magnitude, angle) = (base.abs().pow(exponent), base.imag().atan2(base.real()) * exponent);
-    (&magnitude * angle.cos()).complex(magnitude * angle.sin())
+    let is_short = |value: Scalar| value.parts()[0].abs() < 1e7;
+    let needed = |array: &Array| if array.constant().is_some_and(is_short) { F32 } else { holding(array) };
+    let exact = promote(promote(lhs.dtype(), rhs.dtype()), promote(needed(lhs), needed(rhs)));
+    a.cast(exact).binary(op, b.cast(exact))
+}
+
+/// The lesser or the greater of each pair, or NaN if either is.
+fn extreme(op: BinaryOp, lhs: &Array, rhs: &Array) -> Expr {
+    let (a, b) = (lhs.expr(), rhs.expr());
+    if loses_sign(lhs.dtype(), rhs.dtype()) {
+        let (first, second) = if op == BinaryOp::Min { (&a, &b) } else { (&b, &a) };
+        return compare(BinaryOp::Lt, lhs, rhs).select(first, second);
+    }
+    let is_number =
+        !rhs.dtype().is_float() || rhs.constant().is_some_and(|value| value.parts().iter().all(|part| !part.is_nan()));
+    if is_number && !promote(lhs.dtype(), rhs.dtype()).is_complex() {
+        return a.binary(op, b);
+    }
+    a.is_nan().select(&a, b.is_nan().select(&b, a.binary(op, &b)))
+}
+
+/// Without its fraction. An even root of a negative number is zero, as NaN is once it is cast.
+fn integer_root(degree: &Array, radicand: &Array) -> Expr {
+    let (n, x) = (degree.expr(), radicand.expr());
+    let float = if radicand.dtype().size() == 8 { F64 } else { widest(radicand) };
+    let size = x.distance(&0.beside(&x)).cast(U64);
+    // A little too large, so that its whole part is the answer or one more.
+    let margin = 1.0 + if float == F64 { 1e-13 } else { 2e-6 };
+    let guess = (size.cast(float).pow(1.0 / n.cast(float)) * margin).cast(U64);
+    let is_over = n.gt(0) & guess.pow(n.cast(U64) - 1).gt(&size / &guess);
+    let root = n.eq(1).select(&size, guess - is_over);
+    x.lt(0).select(&(&n & 1).ne(0).select(&-&root, 0), root)
 }
 
 pub fn clamp(input: &Array, low: &Array, high: &Array, batch: bool) -> Result<Array> {
@@ -101,5 +140,5 @@ pub fn clamp(input: &Array, low: &Array, high: &Array, batch: bool) -> Result<Ar
     if !batch {
         check::same_shape(("in", input), ("lo", low))?;
     }
-    input.expr().clamp(low, high).done()
+    extreme(BinaryOp::Min, &extreme(BinaryOp::Max, input, low).done()?, high).done()
 }

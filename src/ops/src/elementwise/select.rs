@@ -15,7 +15,7 @@ impl Choice {
     fn beside(&self, other: &Array) -> Array {
         let value = match *self {
             Self::Array(ref array) => return array.clone(),
-            Self::Float(value) if other.dtype() == DType::B8 => Scalar::from_integer(DType::B8, (value as i8).into()),
+            Self::Integer(value) if other.dtype() == DType::B8 => Scalar::from_f64(DType::B8, value as f64),
             Self::Float(value) => Scalar::from_f64(other.dtype(), value),
             Self::Integer(value) => Scalar::from_integer(other.dtype(), value),
         };

@@ -3,9 +3,8 @@
 use ferrofire_core::DType::{self, *};
 use ferrofire_core::{Array, Result, Shape, UnaryOp, ensure};
 
-use super::binary::power;
 use crate::check;
-use crate::expr::{Formula, Operand, floating};
+use crate::expr::{Formula, Operand, floating, promote};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unary {
@@ -39,17 +38,19 @@ pub fn unary(function: Unary, input: &Array) -> Result<Array> {
         Unary::Op(op) => float().unary(op),
         Unary::Sign => float().unary(UnaryOp::SignBit).cast(floating(dtype)),
         Unary::Pow2 if dtype.is_real_float() => x.unary(UnaryOp::Exp2),
-        Unary::Pow2 => power(&2.beside(&x), &x),
-        Unary::Factorial => (float() + 1.0).unary(UnaryOp::Tgamma),
+        Unary::Pow2 => 2.beside(&x).power(&x),
+        Unary::Factorial => (x.cast(promote(dtype, F32)) + 1.0).unary(UnaryOp::Tgamma).cast(floating(dtype)),
         Unary::Real => x.real(),
         Unary::Arg if dtype.is_complex() => x.imag().atan2(x.real()),
-        // ArrayFire gives negative reals an angle of zero too.
+        Unary::Arg if dtype.is_real_float() => 0.beside(&x).atan2(x),
+        Unary::Arg if dtype.is_integer() && !dtype.is_unsigned() => x.lt(0).cast(F32) * std::f64::consts::PI,
         Unary::Imag | Unary::Arg => x.imag(),
         Unary::Conjugate => x.conj(),
         Unary::ToComplex => {
             check::dtype("in", input, |dtype| matches!(dtype, F32 | F64), "f32 or f64")?;
             x.complex(0)
         }
+        Unary::BitNot if dtype == B8 => x.eq(0),
         Unary::BitNot => {
             check::dtype("in", input, |dtype| !dtype.is_float(), "an integer")?;
             x ^ -1

@@ -9,7 +9,7 @@ mod operators;
 
 use std::ops::Range;
 
-pub use cast::{converted, floating, promote};
+pub use cast::{converted, epsilon, floating, holding, promote, widest};
 use ferrofire_core::DType::{self, *};
 use ferrofire_core::device::ReduceOp;
 use ferrofire_core::{Array, BinaryOp, Result, Scalar, Shape, UnaryOp};
@@ -79,8 +79,8 @@ impl Expr {
     fn combine(&self, op: BinaryOp, other: &Self) -> Self {
         use BinaryOp::{Add, Div, Mul, Sub};
         match promote(self.dtype(), other.dtype()) {
-            common if self.dtype() != other.dtype() => self.cast(common).combine(op, &other.cast(common)),
             F16 => self.cast(F32).combine(op, &other.cast(F32)).narrowed(),
+            common if self.dtype() != other.dtype() => self.cast(common).combine(op, &other.cast(common)),
             C32 | C64 if !matches!(op, Add | Sub | Mul | Div) => complex::binary(op, self, other),
             _ => self.then(|array| array.binary(op, other.array()?)),
         }
@@ -119,12 +119,34 @@ impl Expr {
         self.max(low).min(high)
     }
 
+    /// [`Expr::pow`] for complex numbers too.
+    pub fn power(&self, exponent: &Self) -> Self {
+        let common = promote(self.dtype(), exponent.dtype());
+        if !common.is_complex() {
+            return self.pow(exponent);
+        }
+        complex::power(&self.cast(common), exponent)
+    }
+
     pub fn square(&self) -> Self {
         self * self
     }
 
     pub fn is_nan(&self) -> Self {
         self.ne(self)
+    }
+
+    pub fn is_finite(&self) -> Self {
+        if self.dtype().is_complex() {
+            return self.real().is_finite() & self.imag().is_finite();
+        }
+        self.abs().lt(f64::INFINITY)
+    }
+
+    /// How far apart two integers lie, as the unsigned type of their size, which always holds that.
+    pub fn distance(&self, other: &Self) -> Self {
+        let unsigned = [U8, U16, U32, U64][self.dtype().size().ilog2() as usize];
+        (self.max(other) - self.min(other)).cast(unsigned)
     }
 
     /// The magnitude of this real float with the sign of `sign`.

@@ -1,7 +1,4 @@
 //! Undoing a known blur, through spectra.
-//!
-//! As in ArrayFire, all methods but Richardson and Lucy's leave their inverse transform unscaled, so their results are
-//! too large by the number of pixels in the padded image.
 
 use ferrofire_core::DType::*;
 use ferrofire_core::device::FftKind;
@@ -30,28 +27,13 @@ pub fn iterative(image: &Array, blur: &Array, iterations: u32, relaxation: f32, 
     }
 }
 
-/// What holds back the frequencies that the blur has nearly lost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Penalty {
-    /// `gamma` itself.
-    Tikhonov,
-    /// The ratio of noise to signal, if the noise has the power `gamma`.
-    Wiener,
-}
-
-/// The least-squares answer under a penalty. Frequencies whose divisor is less than `gamma` are dropped.
-pub fn inverse(image: &Array, blur: &Array, gamma: f32, penalty: Penalty) -> Result<Array> {
+/// The least-squares answer under Tikhonov's penalty, `gamma`.
+pub fn inverse(image: &Array, blur: &Array, gamma: f32) -> Result<Array> {
     check_matrix("in", image)?;
     check_matrix("psf", blur)?;
     check_positive("gamma", gamma)?;
-    let (problem, gamma) = (Problem::new(image, blur)?, f64::from(gamma));
-    problem.solve(|observed| {
-        let divisor = match penalty {
-            Penalty::Tikhonov => power(&problem.transfer) + gamma,
-            Penalty::Wiener => power(&problem.transfer) + gamma / (power(observed) - gamma),
-        };
-        problem.transfer.conj() * divisor.abs().ge(gamma).select(&(1.0 / &divisor), 0)
-    })
+    let problem = Problem::new(image, blur)?;
+    problem.solve(&(problem.transfer.conj() * (1.0 / (power(&problem.transfer) + f64::from(gamma)))))
 }
 
 fn check_positive(name: &str, value: f32) -> Result<()> {
@@ -91,23 +73,23 @@ impl Problem {
                 (series, power) = (series * &kept + 1, power * &kept);
             }
         }
-        self.solve(|_| self.transfer.conj() * (series * step) + power)
+        self.solve(&(self.transfer.conj() * (series * step) + power))
     }
 
     fn richardson_lucy(&self, iterations: u32) -> Result<Array> {
-        let (mut estimate, scale) = (self.padded.clone(), 1.0 / self.padded.len() as f64);
+        let mut estimate = self.padded.clone();
         self.padded.eval()?;
         for _ in 0..iterations {
-            let blurred = filtered(&estimate, scale, |_| self.transfer.clone())?.expr();
+            let blurred = filtered(&estimate, &self.transfer)?.expr();
             let ratio = blurred.ne(0).select(&(self.padded.expr() / &blurred), 0).done()?;
-            estimate = (estimate.expr() * &filtered(&ratio, scale, |_| self.transfer.conj())?).done()?;
+            estimate = (estimate.expr() * &filtered(&ratio, &self.transfer.conj())?).done()?;
             estimate.eval()?;
         }
         self.cropped(&estimate)
     }
 
-    fn solve(&self, response: impl FnOnce(&Expr) -> Expr) -> Result<Array> {
-        self.cropped(&filtered(&self.padded, 1.0, response)?)
+    fn solve(&self, response: &Expr) -> Result<Array> {
+        self.cropped(&filtered(&self.padded, response)?)
     }
 
     fn cropped(&self, whole: &Array) -> Result<Array> {
@@ -123,10 +105,10 @@ fn power(spectrum: &Expr) -> Expr {
     spectrum.real().square() + spectrum.imag().square()
 }
 
-/// Multiplies the image's spectrum by what `response` makes of it.
-fn filtered(image: &Array, scale: f64, response: impl FnOnce(&Expr) -> Expr) -> Result<Array> {
-    let spectrum = spectrum(image)?.expr();
-    fft_to_real(&(response(&spectrum) * spectrum).done()?, 2, image.shape()[0] % 2 == 1, scale)
+/// Multiplies the image's spectrum by `response`.
+fn filtered(image: &Array, response: &Expr) -> Result<Array> {
+    let product = (response * &spectrum(image)?).done()?;
+    fft_to_real(&product, 2, image.shape()[0] % 2 == 1, 1.0 / image.len() as f64)
 }
 
 /// The least length from `least` on with no prime factor above 13. Results depend on it, so it is ArrayFire's choice.

@@ -1,12 +1,11 @@
 //! Anisotropic diffusion: Perona and Malik's equation, and Whitaker and Xue's modified curvature equation.
 
-use ferrofire_core::DType::F32;
 use ferrofire_core::{Array, Result, ensure};
 
 use super::edges::gradient;
 use super::{SHADES, check_planar, check_type, is_inner, mixed, neighbour, step};
 use crate::check::RANK;
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Formula, holding};
 
 /// How the conductance falls as the gradient grows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +48,7 @@ pub fn diffuse(
     ensure!(conductance.abs() > 0.0, Argument, "conductance is {conductance}, but must be a number other than 0");
     ensure!(iterations > 0, Argument, "iterations is 0, but must be positive");
     check_type(image, &SHADES)?;
-    let mut old = image.convert(F32)?;
+    let mut old = image.convert(holding(image))?;
     let is_free = is_inner(image, 0) & is_inner(image, 1);
     for _ in 0..iterations {
         let [down, across] = gradient(&old)?.map(|slope| slope.expr().square());

@@ -10,7 +10,7 @@ use crate::check::RANK;
 use crate::data::coordinate;
 use crate::expr::{Expr, Formula};
 use crate::reduce::{Extreme, indexed_along};
-use crate::signal::{Extent, convolve_separable};
+use crate::signal::smooth;
 use crate::statistics::histogram;
 
 /// Where the high threshold of [`canny`] comes from.
@@ -63,7 +63,7 @@ pub fn canny(image: &Array, threshold: Threshold, [low, high]: [f32; 2], side: u
     ensure!(side == 3, Argument, "sobel_window is {side}, but must be 3");
     check_type(image, &SHADES)?;
     let weights = Array::from_bytes(device, F32, Shape::new(&[5])?, SMOOTHING.map(f32::to_ne_bytes).as_flattened())?;
-    let slopes = sobel(&convolve_separable(&weights, &weights, &image.convert(F32)?, Extent::Same)?, side)?;
+    let slopes = sobel(&smooth(&image.convert(F32)?, &weights)?, side)?;
     let ridges = ridges(slopes, is_fast)?;
     let strongest = ridges.reduce(ReduceOp::Max, 0..RANK)?;
     let [low, high] = match threshold {

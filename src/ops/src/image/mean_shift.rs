@@ -4,13 +4,11 @@ use ferrofire_core::DType::{self, *};
 use ferrofire_core::{Array, Layout, Result, Scalar, Shape, Sharing, UnaryOp, ensure};
 
 use super::smoothing::radius;
-use super::{SHADES, check_planar, check_type, mixed};
+use super::{SHADES, check_planar, check_type};
 use crate::data::{coordinate, flat};
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Formula, holding};
 
 /// Moves each pixel to the mean place and colour of the similar pixels near it, until it rests.
-///
-/// As in ArrayFire, both means lose their fractions at each step.
 pub fn mean_shift(image: &Array, [spatial, chromatic]: [f32; 2], iterations: u32, is_colour: bool) -> Result<Array> {
     for (name, sigma) in [("spatial_sigma", spatial), ("chromatic_sigma", chromatic)] {
         ensure!(sigma >= 0.0, Argument, "{name} is {sigma}, but cannot be negative");
@@ -34,7 +32,7 @@ pub fn mean_shift(image: &Array, [spatial, chromatic]: [f32; 2], iterations: u32
         };
         walkers.keep(&moving.convert(field.index)?)?;
     }
-    result.rearranged(|_| field.inner)?.expr().cast(image.dtype()).done()
+    result.rearranged(|_| field.inner)?.expr().nearest(image.dtype()).done()
 }
 
 /// An image in a margin of NaN, which is similar to nothing.
@@ -60,13 +58,13 @@ struct Walkers {
 
 impl Field {
     fn around(image: &Array, radius: usize, sigma: f32, channels: usize) -> Result<Self> {
-        let (shape, dtype) = (image.shape(), mixed(image.dtype()));
+        let (shape, dtype) = (image.shape(), holding(image));
         let radii = [0, 1].map(|dim| radius.min(shape[dim] - 1));
         let padded = shape.with(0, shape[0] + 2 * radii[0])?.with(1, shape[1] + 2 * radii[1])?;
         let inner = Layout::packed(padded).sliced(shape, &radii, &[1, 1]);
         let pixels = Array::full(image.device(), Scalar::from_f64(dtype, f64::NAN), padded).copy()?;
         pixels.assign(Sharing::Shared, |_| inner, &image.convert(dtype)?)?;
-        let (index, tolerance) = (DType::index_for(padded.len()), (sigma * sigma).into());
+        let (index, tolerance) = (DType::index_for(padded.len()), f64::from(sigma).powi(2));
         Ok(Self { pixels, inner, index, radii, channels, tolerance })
     }
 
@@ -89,7 +87,7 @@ impl Field {
         Ok(Walkers { home, origin, place: [along(0)?, along(1)?], colours })
     }
 
-    /// Over the similar pixels near each walker: their count, their two offsets from it, and each of their channels.
+    /// Over the similar pixels near each walker: their count, and how far they lie from it in place and in colour.
     fn sums(&self, walkers: &Walkers) -> Result<Vec<Expr>> {
         let (device, dtype) = (self.pixels.device(), self.pixels.dtype());
         let window = Shape::new(&[1, 2 * self.radii[0] + 1, 2 * self.radii[1] + 1])?;
@@ -101,7 +99,8 @@ impl Field {
         // Two sums take one pass as the parts of a complex number. Passes share no expression, or it would be stored.
         let pair = |first: usize| {
             let near = self.colours(&(distance(&offsets) + &centres));
-            let terms = [&[one.clone(), offsets[0].cast(dtype), offsets[1].cast(dtype)], &near[..]].concat();
+            let mut terms = vec![one.clone(), offsets[0].cast(dtype), offsets[1].cast(dtype)];
+            terms.extend(near.iter().zip(&walkers.colours).map(|(near, own)| near - own));
             let is_similar = squared_distance(&near, &walkers.colours).le(self.tolerance);
             let [a, b] = [first, first + 1].map(|n| is_similar.select(&terms[n], 0));
             let sums = a.complex(b).sum(1..3);
@@ -113,10 +112,10 @@ impl Field {
     /// Takes one step, and tells which walkers have not come to rest.
     fn advance(&self, walkers: &mut Walkers) -> Result<Array> {
         let (place, sums) = (walkers.place.each_ref().map(Array::expr), self.sums(walkers)?);
-        let (count, share) = (&sums[0], 1.0 / &sums[0]);
-        let mean = |sum: Expr, old: &Array| count.gt(0).select(&(sum * &share).unary(UnaryOp::Trunc), old);
-        let moved = [0, 1].map(|dim| mean(&sums[1 + dim] + count * &place[dim], &walkers.place[dim]));
-        let colours: Vec<_> = sums[3..].iter().zip(&walkers.colours).map(|(sum, old)| mean(sum.clone(), old)).collect();
+        let step = |sum: &Expr| sum / sums[0].max(1);
+        // Half a pixel is no move, or a walker would go to and fro for ever.
+        let moved = [0, 1].map(|dim| (step(&sums[1 + dim]) * 0.9999).unary(UnaryOp::Round) + &place[dim]);
+        let colours: Vec<_> = sums[3..].iter().zip(&walkers.colours).map(|(sum, old)| step(sum) + old).collect();
         let travel = (&moved[0] - &place[0]).abs() + (&moved[1] - &place[1]).abs();
         let is_moving = travel.gt(0) & (travel + squared_distance(&colours, &walkers.colours)).gt(1);
         let mut next = stored([is_moving].into_iter().chain(moved).chain(colours))?;

@@ -99,8 +99,7 @@ pub fn wrap(target: Option<Array>, windows: &Array, size: [i64; 2], patches: Pat
     let origins = Layout { shape: shape.collapsed(0..2), ..layout }.permuted(&[0, 1, 4, 5, 2, 3]);
     let values = Expr::from(windows.gather(|_| (&down + &across + &Array::positions(device, index, &origins)).done()));
     let sums = (down.ge(0) & across.ge(0)).select(&values.cast(widened(dtype)), 0).sum(2..4).done()?;
-    let image =
-        sums.reshape(shape.with(0, size[0] as usize)?.with(1, size[1] as usize)?)?.expr().cast_amount(dtype).done()?;
+    let image = sums.reshape(shape.with(0, size[0] as usize)?.with(1, size[1] as usize)?)?.convert(dtype)?;
 
     let Some(target) = target else { return Ok(image) };
     check::output(&target, &image)?;

@@ -2,12 +2,12 @@
 
 use ferrofire_core::DType::{self, *};
 use ferrofire_core::device::{ReduceOp, Scan};
-use ferrofire_core::{Array, Layout, Result, Shape, Sharing, ensure};
+use ferrofire_core::{Array, Layout, Result, Scalar, Shape, Sharing, ensure};
 
 use super::{check_matrix, check_type};
 use crate::check::{self, RANK};
-use crate::data::{coordinate, flat};
-use crate::expr::{Expr, Formula};
+use crate::data::{coordinate, flat, part};
+use crate::expr::{Expr, Formula, Operand, holding, widest};
 
 /// A region stops growing once its deviation is less than this share of the image's range.
 const UNIFORM: f64 = 1e-3;
@@ -53,6 +53,15 @@ pub fn label(mask: &Array, diagonal: bool, dtype: DType) -> Result<Array> {
     let own = Array::positions(mask.device(), S32, &Layout::packed(mask.shape().flat()));
     let is_first = flat(&regions.mask)?.expr().ne(0) & own.expr().eq(&flat(&regions.firsts)?);
     let numbers = is_first.cast(S32).done()?.scan(Scan { op: ReduceOp::Sum, dim: 0, inclusive: true }, None)?;
+    let most = match dtype {
+        F32 => 1 << f32::MANTISSA_DIGITS,
+        _ => Scalar::highest(dtype).parts()[0] as usize,
+    };
+    // Only so large a mask is worth waiting for the device.
+    if mask.len().div_ceil(2) > most {
+        let count = part(&numbers, 0, mask.len() - 1..mask.len())?.first()?.get::<i32>() as usize;
+        ensure!(count <= most, Type, "ty is {dtype}, which cannot number the {count} regions");
+    }
     regions.spread(&numbers).cast(dtype).done()
 }
 
@@ -68,7 +77,7 @@ pub fn grow(
     value: f64,
 ) -> Result<Array> {
     check_seeds(image, seeds)?;
-    let (pixels, shape) = (image.convert(F32)?.copy()?, image.shape());
+    let (pixels, shape) = (image.convert(holding(image))?.copy()?, image.shape());
     let seeds = seeds.map(|seed| seed.expr().cast(S32));
     let pick = |from: &Array, [x, y]: &[Expr; 2]| from.gather(|_| (y * shape[0] + x).done());
     let ([least, greatest], [low_seed, high_seed]) = (extremes(&pixels)?, extremes(&pick(&pixels, &seeds)?)?);
@@ -87,7 +96,8 @@ pub fn grow(
         let is_last = left == 0 || deviation < UNIFORM * (greatest - least);
         let next = if is_last { statistics } else { spread_of(&pixels, &grown)? };
         if next.map(f64::to_bits) == statistics.map(f64::to_bits) {
-            return (grown.cast(F32) * value).cast(image.dtype()).done();
+            let mark = value.beside(&pixels.expr()).nearest(image.dtype());
+            return grown.select(&mark, 0).done();
         }
         (statistics, left) = (next, left - 1);
     }
@@ -116,8 +126,9 @@ fn extremes(values: &Array) -> Result<[f64; 2]> {
 
 /// The mean and the sample's deviation of the chosen values.
 fn spread_of(values: &Array, chosen: &Expr) -> Result<[f64; 2]> {
-    let (values, weights) = (chosen.select(&values.expr(), 0).done()?, chosen.cast(F32).done()?);
-    let zero = Array::zeros(values.device(), F32, Shape::SCALAR);
-    let [mean, squares, count] = Array::reduce_together([&values, &zero, &weights], ReduceOp::Moments, 0..RANK)?;
-    Ok([number(&mean)?, (number(&squares)? / (number(&count)? - 1.0).max(1.0)).sqrt()])
+    let (values, weights) = (chosen.select(&values.expr(), 0).cast(widest(values)), chosen.cast(widest(values)));
+    let total = |terms: &Expr| number(&terms.sum(0..RANK).done()?);
+    let (count, sum) = (total(&weights)?, total(&values)?);
+    let squares = total(&((values - sum / count) * weights).square())?;
+    Ok([sum / count, (squares / (count - 1.0).max(1.0)).sqrt()])
 }

@@ -8,10 +8,10 @@ use ferrofire_core::{Array, DeviceRef, EdgeRule, Layout, Result, Shape, ensure};
 
 use super::{SHADES, check_planar, check_type, mixed};
 use crate::data::coordinate;
-use crate::expr::Formula;
+use crate::expr::{Formula, holding};
 
-/// ArrayFire's limit, which bounds the window of [`bilateral`].
-const WIDEST_SIGMA: f32 = 11.5;
+/// A window reaches this far however small the image is. Beyond both, it would hold only more of the repeated edges.
+const LEAST_REACH: usize = 17;
 
 /// `F32` weights that add up to one. A deviation that is not positive stands for a quarter of the side.
 pub fn gaussian_kernel(device: DeviceRef, sides: [i32; 2], sigmas: [f64; 2]) -> Result<Array> {
@@ -44,8 +44,8 @@ pub(super) fn radius(sigma: f32) -> usize {
 pub fn bilateral(image: &Array, spatial_sigma: f32, chromatic_sigma: f32) -> Result<Array> {
     check_planar(image)?;
     check_type(image, &[&SHADES[..], &[B8]].concat())?;
-    let (shape, dtype, spatial_sigma) = (image.shape(), mixed(image.dtype()), spatial_sigma.min(WIDEST_SIGMA));
-    let (radius, [rows, columns, channels, images, ..]) = (radius(spatial_sigma), *shape);
+    let (shape, dtype, [rows, columns, channels, images, ..]) = (image.shape(), holding(image), *image.shape());
+    let radius = radius(spatial_sigma).min(rows.max(columns).max(LEAST_REACH));
     let padded_shape = Shape::new(&[rows + 2 * radius, columns + 2 * radius, channels, images])?;
     let padded = image.window(padded_shape, &[-(radius as isize); 2], EdgeRule::Clamp)?.convert(dtype)?;
     let windows = Shape::new(&[rows, columns, 2 * radius + 1, 2 * radius + 1, channels, images])?;
@@ -58,7 +58,8 @@ pub fn bilateral(image: &Array, spatial_sigma: f32, chromatic_sigma: f32) -> Res
 
     let [down, across] = [2, 3].map(|dim| (coordinate(image.device(), windows, dim) - radius).square());
     let spatial = ((down + across).cast(dtype) * falloff(spatial_sigma.into())).done()?.copy()?;
-    let weight = ((values.expr() - &centre).square() * falloff(chromatic_sigma.into()) + &spatial).exp();
-    let sums = (&weight * &values).complex(weight).sum(2..4).done()?.reshape(shape)?.expr();
-    (sums.real() / sums.imag()).done()
+    let rise = values.expr() - &centre;
+    let weight = (rise.square() * falloff(chromatic_sigma.into()) + &spatial).exp();
+    let sums = (&weight * rise).complex(weight).sum(2..4).done()?.reshape(shape)?.expr();
+    (sums.real() / sums.imag() + image).cast(mixed(image.dtype())).done()
 }

@@ -1,12 +1,12 @@
 //! Resizing, and affine and perspective maps. Each result is one lazy expression over gathers.
 
 use ferrofire_core::DType::*;
-use ferrofire_core::{Array, DeviceRef, Result, Scalar, Shape, Sharing, ensure};
+use ferrofire_core::{Array, Result, Scalar, Shape, Sharing, UnaryOp, ensure};
 
-use super::{check_not_half, check_planar, mixed};
+use super::{check_not_half, check_planar};
 use crate::check;
 use crate::data::{coordinate, join};
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Formula, Operand, holding, promote, widest};
 use crate::interpolation::{Beyond, Method, sample};
 
 /// Each row gives a coordinate of the source from a pixel's two and a one. A third row gives their common divisor.
@@ -14,6 +14,8 @@ type Map = Vec<[Expr; 3]>;
 
 /// How far before the first pixel a coordinate may fall by rounding, and still be inside.
 const SLACK: f64 = 1e-4;
+/// Beyond so many pixels, `F32` no longer places one to a hundredth.
+const LONG: usize = 1 << 16;
 
 pub fn resize(image: &Array, size: [i64; 2], method: Method) -> Result<Array> {
     ensure!(size[0] > 0 && size[1] > 0, Size, "odim0 and odim1 are {size:?}, but must be positive");
@@ -22,38 +24,48 @@ pub fn resize(image: &Array, size: [i64; 2], method: Method) -> Result<Array> {
     }
     check_not_half(image)?;
     ensure!(!image.is_empty(), Size, "in is {}, but must not be empty", image.shape());
-    let (shape, grid) = (image.shape(), grid(image.device(), output_size(image, size)?));
-    let at = [0, 1].map(|dim| &grid[dim] / f64::from(size[dim] as f32 / shape[dim] as f32));
-    read(image, &at, method, Beyond::Edge)?.cast_amount(image.dtype()).done()
+    let (shape, size) = (image.shape(), output_size(image, size)?);
+    let grid = grid(image, size);
+    let at = [0, 1].map(|dim| match method {
+        Method::Nearest => &grid[dim] / (size[dim] as f64 / shape[dim] as f64),
+        _ => &grid[dim] * shape[dim] / size[dim],
+    });
+    pixels(read(image, &at, method, Beyond::Edge)?, image, method)
 }
 
-/// By `factors` if a size is zero, and to `size` if a factor is.
-pub fn scale(image: &Array, factors: [f32; 2], mut size: [i64; 2], method: Method) -> Result<Array> {
-    let (extents, mut steps) = ([0, 1].map(|dim| image.shape()[dim] as f32), factors.map(f32::recip));
-    if size.contains(&0) {
-        ensure!(
-            !factors.contains(&0.0),
-            Size,
-            "the scales are {factors:?} and the size is {size:?}, but one is needed"
-        );
-        size = [0, 1].map(|dim| (extents[dim] / steps[dim]) as i64);
-    } else if factors.contains(&0.0) {
-        steps = [0, 1].map(|dim| extents[dim] / size[dim] as f32);
-    }
-    affine(image, [[steps[0], 0.0, 0.0], [0.0, steps[1], 0.0]], size, method)
+/// In the image's type. ArrayFire's tests require that a bilinear blend of integers lose its fraction.
+fn pixels(values: Expr, image: &Array, method: Method) -> Result<Array> {
+    let truncates = method == Method::Linear && !image.dtype().is_float();
+    if truncates { values.unary(UnaryOp::Trunc) } else { values }.nearest(image.dtype()).done()
+}
+
+/// Along each dimension, by its factor if the size is zero, and to the size if the factor is.
+pub fn scale(image: &Array, factors: [f32; 2], size: [i64; 2], method: Method) -> Result<Array> {
+    let is_given = (0..2).all(|dim| factors[dim] != 0.0 || size[dim] != 0);
+    ensure!(is_given, Size, "the scales are {factors:?} and the size is {size:?}, but one is needed");
+    let [(down, rows), (across, columns)] =
+        [0, 1].map(|dim| match (image.shape()[dim] as f64, factors[dim], size[dim]) {
+            (extent, 0.0, size) => (extent / size as f64, size),
+            // A factor such as 0.7 arrives a little short.
+            (extent, factor, 0) => {
+                (1.0 / f64::from(factor), (extent * f64::from(factor) * (1.0 + f64::from(f32::EPSILON))) as i64)
+            }
+            (_, factor, size) => (1.0 / f64::from(factor), size),
+        });
+    affine(image, [[down, 0.0, 0.0], [0.0, across, 0.0]], [rows, columns], method)
 }
 
 /// Each pixel comes from `distances` further on.
 pub fn translate(image: &Array, distances: [f32; 2], size: [i64; 2], method: Method) -> Result<Array> {
-    affine(image, [[1.0, 0.0, distances[0]], [0.0, 1.0, distances[1]]], size, method)
+    affine(image, [[1.0, 0.0, distances[0].into()], [0.0, 1.0, distances[1].into()]], size, method)
 }
 
-/// With `inverse`, the matrix is ArrayFire's, which shears the same way and does not undo the other.
+/// With `inverse`, the matrix is ArrayFire's, on which applications rely. Without, it is the one that this undoes.
 pub fn skew(image: &Array, angles: [f32; 2], size: [i64; 2], method: Method, inverse: bool) -> Result<Array> {
-    let [a, b] = angles.map(f32::tan);
-    let unit = if inverse { (1.0 - a * b).recip() } else { 1.0 };
-    let [down, across] = if inverse && (a == 0.0 || b == 0.0) { [a, b] } else { [b * unit, a * unit] };
-    affine(image, [[unit, down, 0.0], [across, unit, 0.0]], size, method)
+    let [a, b] = angles.map(|angle| f64::from(angle.tan()));
+    let [down, across] = if a == 0.0 || b == 0.0 { [a, b] } else { [b, a] };
+    let (unit, sign) = if inverse { ((1.0 - a * b).recip(), 1.0) } else { (1.0, -1.0) };
+    affine(image, [[unit, sign * down * unit, 0.0], [sign * across * unit, unit, 0.0]], size, method)
 }
 
 /// About the centre, into the same size if `crop`, else into one that holds it all.
@@ -64,14 +76,24 @@ pub fn rotate(image: &Array, theta: f32, crop: bool, method: Method) -> Result<A
     check_not_half(image)?;
     ensure!(theta.is_finite(), Argument, "theta is {theta}, but must be finite");
     let image = image.convert(if image.dtype() == B8 { U8 } else { image.dtype() })?;
-    let ((sin, cos), extents) = (theta.sin_cos(), [0, 1].map(|dim| image.shape()[dim]));
-    let spanned = |dim: usize| (extents[dim] as f32 * cos.abs() + extents[1 - dim] as f32 * sin.abs()) as usize;
+    // A quarter turn is exact, though no float is one.
+    let snapped = |part: f64| if part.abs() < f64::from(f32::EPSILON * theta.abs().min(100.0)) { 0.0 } else { part };
+    let [sin, cos] = [f64::from(theta).sin(), f64::from(theta).cos()].map(snapped);
+    let [sin, cos] = if sin == 0.0 || cos == 0.0 { [sin.round(), cos.round()] } else { [sin, cos] };
+    let extents = [0, 1].map(|dim| image.shape()[dim]);
+    let spanned = |dim: usize| (extents[dim] as f64 * cos.abs() + extents[1 - dim] as f64 * sin.abs()) as usize;
     let size = if crop { extents } else { [0, 1].map(spanned) };
-    let [centre, [x, y]] = [extents, size].map(|sides| sides.map(|side| (side as f32 - 1.0) / 2.0));
-    let rows = [[cos, sin, centre[0] - (x * cos + y * sin)], [-sin, cos, centre[1] - (y * cos - x * sin)]];
-    // ArrayFire keeps three decimals, which makes quarter turns exact.
-    let rows = rows.map(|row| row.map(|entry| (entry * 1000.0).round() / 1000.0));
-    let at = locate(&constants(image.device(), rows), &grid(image.device(), Shape::new(&size)?));
+    let [centre, [x, y]] = [extents, size].map(|sides| sides.map(|side| (side as f64 - 1.0) / 2.0));
+    let mut rows = [[cos, sin, centre[0] - (x * cos + y * sin)], [-sin, cos, centre[1] - (y * cos - x * sin)]];
+    // ArrayFire keeps three decimals. So do we, while that moves no pixel by a tenth.
+    let rounded = rows.map(|row| row.map(|entry| (entry * 1000.0).round() / 1000.0));
+    let moved =
+        |dim: usize| (0..3).map(|n| (rounded[dim][n] - rows[dim][n]).abs() * [2.0 * x, 2.0 * y, 1.0][n]).sum::<f64>();
+    if moved(0).hypot(moved(1)) < 0.09 {
+        rows = rounded;
+    }
+    let grid = grid(&image, Shape::new(&size)?);
+    let at = locate(&constants(&grid[0], rows), &grid);
     match method {
         Method::Nearest | Method::Lower => read(&image, &at, method, Beyond::Zero)?.done(),
         _ => read_inside(&image, &at, method),
@@ -98,8 +120,11 @@ pub fn transform(
     let pairs_up = image.shape().collapsed(0..2).broadcast(&batches).is_ok();
     ensure!(pairs_up, Size, "in is {} and transform is {shape}, but their batches must broadcast", image.shape());
 
-    let map = if inverse { entries(matrices) } else { inverted(entries(matrices))? };
-    let result = warp(image, &map, size, method)?;
+    let map = |like: &Expr| {
+        let map = entries(matrices).iter().map(|row| row.each_ref().map(|entry| entry.cast(like.dtype()))).collect();
+        if inverse { Ok(map) } else { inverted(map) }
+    };
+    let result = warp(image, map, size, method)?;
     let Some(target) = target else { return Ok(result) };
     check::output(&target, &result)?;
     target.assign(Sharing::Shared, |whole| *whole, &result).map(|()| target)
@@ -116,32 +141,33 @@ pub fn transform_corners(matrix: &Array, [d0, d1]: [f32; 2]) -> Result<Array> {
     join(1, &[x.done()?, y.done()?])
 }
 
-fn affine(image: &Array, rows: [[f32; 3]; 2], size: [i64; 2], method: Method) -> Result<Array> {
+fn affine(image: &Array, rows: [[f64; 3]; 2], size: [i64; 2], method: Method) -> Result<Array> {
     check_planar(image)?;
-    warp(image, &constants(image.device(), rows), size, method)
+    warp(image, |like| Ok(constants(like, rows)), size, method)
 }
 
-fn warp(image: &Array, map: &Map, size: [i64; 2], method: Method) -> Result<Array> {
+/// `map` is shown a coordinate, whose type it takes.
+fn warp(image: &Array, map: impl FnOnce(&Expr) -> Result<Map>, size: [i64; 2], method: Method) -> Result<Array> {
     check_not_half(image)?;
-    read_inside(image, &locate(map, &grid(image.device(), output_size(image, size)?)), method)
+    let grid = grid(image, output_size(image, size)?);
+    read_inside(image, &locate(&map(&grid[0])?, &grid), method)
 }
 
-/// A zero stands for the image's own size.
+/// A zero stands for the image's own extent.
 fn output_size(image: &Array, size: [i64; 2]) -> Result<Shape> {
-    if size.contains(&0) {
-        return Shape::new(&image.shape()[..2]);
-    }
-    ensure!(size[0] > 0 && size[1] > 0, Size, "the result's size is {size:?}, but cannot be negative");
-    Shape::new(&size.map(|extent| extent as usize))
+    ensure!(size[0] >= 0 && size[1] >= 0, Size, "the result's size is {size:?}, but cannot be negative");
+    Shape::new(&[0, 1].map(|dim| if size[dim] == 0 { image.shape()[dim] } else { size[dim] as usize }))
 }
 
-fn grid(device: DeviceRef, size: Shape) -> [Expr; 2] {
-    [0, 1].map(|dim| coordinate(device, size, dim).cast(F32))
+/// The coordinates of the result's pixels, as precise as the image's values and its size call for.
+fn grid(image: &Array, size: Shape) -> [Expr; 2] {
+    let is_long = size[..2].iter().chain(&image.shape()[..2]).any(|&extent| extent > LONG);
+    let dtype = if is_long || image.dtype().is_double() { widest(image) } else { F32 };
+    [0, 1].map(|dim| coordinate(image.device(), size, dim).cast(dtype))
 }
 
-fn constants(device: DeviceRef, rows: [[f32; 3]; 2]) -> Map {
-    let constant = |entry: f32| Array::full(device, Scalar::from_f64(F32, entry.into()), Shape::SCALAR).expr();
-    rows.map(|row| row.map(constant)).into()
+fn constants(like: &Expr, rows: [[f64; 3]; 2]) -> Map {
+    rows.map(|row| row.map(|entry| entry.beside(like))).into()
 }
 
 fn entries(matrices: &Array) -> Map {
@@ -153,7 +179,7 @@ fn entries(matrices: &Array) -> Map {
 /// By cofactors. It is stored, so that no pixel computes it again.
 fn inverted(mut map: Map) -> Result<Map> {
     let rows = map.len();
-    let last = [0.0, 0.0, 1.0].map(|entry| map[0][0].scalar(Scalar::from_f64(F32, entry)));
+    let last = [0.0, 0.0, 1.0].map(|entry| map[0][0].scalar(Scalar::from_f64(map[0][0].dtype(), entry)));
     map.resize(3, last);
     let cofactor = |row: usize, column: usize| {
         let at = |down: usize, across: usize| &map[(row + down) % 3][(column + across) % 3];
@@ -171,12 +197,12 @@ fn locate(map: &Map, [x, y]: &[Expr; 2]) -> [Expr; 2] {
 }
 
 fn read(image: &Array, at: &[Expr; 2], method: Method, beyond: Beyond) -> Result<Expr> {
-    sample(image, &[0, 1].map(|dim| (dim, at[dim].cast(mixed(image.dtype())))), method, beyond)
+    sample(image, &[0, 1].map(|dim| (dim, at[dim].cast(promote(at[dim].dtype(), holding(image))))), method, beyond)
 }
 
 /// Zero where the coordinates leave the image. Within its last pixel, blends repeat the edge.
 fn read_inside(image: &Array, at: &[Expr; 2], method: Method) -> Result<Array> {
     let beyond = if matches!(method, Method::Nearest | Method::Lower) { Beyond::Zero } else { Beyond::Edge };
     let [down, across] = [0, 1].map(|dim| at[dim].ge(-SLACK) & at[dim].lt(image.shape()[dim]));
-    (down & across).select(&read(image, at, method, beyond)?, 0).cast_amount(image.dtype()).done()
+    pixels((down & across).select(&read(image, at, method, beyond)?, 0), image, method)
 }

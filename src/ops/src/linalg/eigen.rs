@@ -3,14 +3,14 @@
 use ferrofire_core::device::ReduceOp;
 use ferrofire_core::{Array, BinaryOp, EdgeRule, Result, Shape, UnaryOp, ensure, error};
 
-use super::solver::{Solver, check_float, check_square, is_finite, is_small, nothing, stack};
+use super::solver::{Solver, check_float, check_square, is_small, nothing, scales, stack};
 use super::spectral::Vectors;
 use crate::check::RANK;
 use crate::data::{coordinate, part, transpose};
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Formula, epsilon};
 
 fn all_finite(array: &Array) -> Result<bool> {
-    Ok(is_finite(&array.expr()).reduce(ReduceOp::Min, 0..RANK).done()?.first()?.integer() != Some(0))
+    Ok(array.expr().is_finite().reduce(ReduceOp::Min, 0..RANK).done()?.first()?.integer() != Some(0))
 }
 
 /// Each column, with length one.
@@ -21,12 +21,9 @@ fn unit(columns: &Expr) -> Expr {
 
 /// The matrices, each divided by a power of two that keeps its squares in range, and those powers.
 fn normalized(input: &Expr) -> Result<(Expr, Expr)> {
-    let size = input.real().abs().binary(BinaryOp::Max, input.imag().abs());
-    let largest = is_finite(input).select(&size, f64::INFINITY).reduce(ReduceOp::Max, 0..2);
+    let [largest, scale] = scales(input);
     let [overall, _] = largest.reduce(ReduceOp::Max, 0..RANK).done()?.first()?.parts();
     ensure!(overall.is_finite(), Argument, "in holds NaN or an infinity, but must be finite");
-    let exponent = (largest.unary(UnaryOp::Log2) - 0.5).unary(UnaryOp::Trunc);
-    let scale = largest.gt(0).select(&exponent.unary(UnaryOp::Exp2), 1);
     Ok((input / &scale, scale))
 }
 
@@ -119,7 +116,7 @@ impl Solver {
     fn mended(&self, a: &Expr, values: &Array, mut vectors: Array) -> Result<Array> {
         let (dtype, shape) = (values.dtype(), vectors.shape());
         let [row, column] = [0, 1].map(|dim| coordinate(self.worker, shape, dim).cast(dtype.real()));
-        let epsilon = if dtype.is_double() { f64::EPSILON } else { f32::EPSILON.into() };
+        let epsilon = epsilon(dtype);
         let noise = ((&row + 1) * (&column + 2)).unary(UnaryOp::Sin) * epsilon;
         let start =
             ((&row + 1).square().unary(UnaryOp::Cos) * epsilon).cast(dtype).done()?.broadcast_to(values.shape())?;
@@ -127,7 +124,7 @@ impl Solver {
             if !all_finite(&part(&vectors, 1, j..j + 1)?)? {
                 let shifted = a.cast(dtype) - row.eq(&column).select(&part(values, 0, j..j + 1)?.expr(), 0) + &noise;
                 let found = unit(&self.solve_square(&shifted.done()?, Some(&start))?.expr());
-                let is_sound = is_finite(&vectors.expr()).reduce(ReduceOp::Min, 0..1);
+                let is_sound = vectors.expr().is_finite().reduce(ReduceOp::Min, 0..1);
                 vectors =
                     column.eq(j as f64).select(&is_sound.select(&vectors.expr(), found), &vectors).done()?.copy()?;
             }

@@ -122,9 +122,25 @@ impl Solver {
         }
         let solver = self.suited_to([input]);
         let [factors, swaps] = solver.packed_lu(input)?;
-        // The answer is a double, so the product need not overflow where an f32 would.
-        let diagonal = Expr::from(main_diagonal(&factors)).cast(if input.dtype().is_complex() { C64 } else { F64 });
+        let diagonal = Expr::from(main_diagonal(&factors));
         let stays = swaps.expr().eq(coordinate(solver.worker, swaps.shape(), 0) + 1);
-        stays.select(&diagonal, -&diagonal).reduce(ReduceOp::Product, 0..1).done()?.first()
+        Ok(product(&stays.select(&diagonal, -&diagonal).done()?.to_scalars()?))
     }
+}
+
+/// As a double. Its exponent is kept apart on the way, so it overflows or vanishes only if the answer does.
+fn product(factors: &[Scalar]) -> Scalar {
+    let mut exponent = 0i32;
+    let mut normalized = |parts: [f64; 2]| {
+        let (_, shift) = libm::frexp(parts[0].abs().max(parts[1].abs()));
+        exponent = exponent.saturating_add(shift);
+        parts.map(|part| libm::ldexp(part, -shift))
+    };
+    let is_complex = factors[0].dtype().is_complex();
+    let parts = factors.iter().fold([1.0, 0.0], |[a, b], factor| {
+        let [c, d] = normalized(factor.parts());
+        normalized(if is_complex { [a * c - b * d, a * d + b * c] } else { [a * c, 0.0] })
+    });
+    let [real, imaginary] = parts.map(|part| libm::ldexp(part, exponent));
+    Scalar::from_parts(if is_complex { C64 } else { F64 }, real, imaginary)
 }

@@ -9,6 +9,6 @@ mod solver;
 mod spectral;
 
 pub use norm::{Norm, norm};
-pub use product::{dot, gemm, matmul};
+pub use product::{dot, dot_number, gemm, matmul};
 pub(crate) use product::{matrices, operand};
 pub use solver::Solver;

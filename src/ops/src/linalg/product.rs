@@ -5,7 +5,8 @@ use ferrofire_core::device::{Gemm, Matrices, Transform};
 use ferrofire_core::{Array, Result, Scalar, Shape, Sharing, View, ensure};
 
 use crate::check;
-use crate::expr::{Formula, converted};
+use crate::expr::{Formula, converted, promote, widest};
+use crate::reduce::{Reduction, whole};
 
 /// The view as BLAS takes it, if its columns lie apart.
 pub(crate) fn matrices(View { buffer, layout }: &View, transform: Transform) -> Option<Matrices<'_>> {
@@ -131,6 +132,20 @@ pub fn gemm(
 
 /// Of two columns, each conjugated if asked.
 pub fn dot(lhs: &Array, rhs: &Array, conjugate: [bool; 2]) -> Result<Array> {
+    let terms = products(lhs, rhs, conjugate, F32)?;
+    if terms.is_empty() { Ok(terms) } else { terms.expr().sum(0..1).cast(lhs.dtype()).done() }
+}
+
+/// [`dot`], for a client that takes it as a double: it may be more than the columns' own type holds.
+pub fn dot_number(lhs: &Array, rhs: &Array, conjugate: [bool; 2]) -> Result<Scalar> {
+    let sum = |least| whole(Reduction::Sum, &products(lhs, rhs, conjugate, least)?)?.first();
+    let quick = sum(F32)?;
+    let is_sound = quick.parts().iter().map(|part| part.abs() as f32).sum::<f32>().is_normal();
+    if is_sound || lhs.dtype().is_double() { Ok(quick) } else { sum(widest(lhs)) }
+}
+
+/// The terms of a dot product, in a type that is at least as wide as `least`.
+fn products(lhs: &Array, rhs: &Array, conjugate: [bool; 2], least: DType) -> Result<Array> {
     let (a, b) = (lhs.shape(), rhs.shape());
     ensure!(a[0] == b[0], Size, "lhs is {a} and rhs is {b}, but their lengths must match");
     if lhs.is_empty() {
@@ -139,8 +154,8 @@ pub fn dot(lhs: &Array, rhs: &Array, conjugate: [bool; 2]) -> Result<Array> {
     ensure!(a.rank() == 1 && b.rank() == 1, Batch, "lhs is {a} and rhs is {b}, but both must be columns");
     check::same_type(("lhs", lhs), ("rhs", rhs))?;
     check::dtype("lhs", lhs, DType::is_float, "a float")?;
-    let sum = if lhs.dtype() == F16 { F32 } else { lhs.dtype() };
+    let sum = promote(lhs.dtype(), least);
     let [x, y] = [(lhs, conjugate[0]), (rhs, conjugate[1])]
         .map(|(array, conj)| if conj { array.expr().conj() } else { array.expr() }.cast(sum));
-    (x * y).sum(0..1).cast(lhs.dtype()).done()
+    (x * y).done()
 }

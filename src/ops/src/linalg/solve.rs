@@ -7,7 +7,7 @@ use super::product::matmul;
 use super::solver::{Solver, check_float, check_square, is_small, nothing, stack};
 use crate::check::{self, RANK};
 use crate::data::{self, main_diagonal, part, transpose};
-use crate::expr::Expr;
+use crate::expr::{Expr, epsilon};
 
 fn check_system(a: &Array, b: &Array) -> Result<()> {
     let float = |name, array: &Array| if array.dtype() == DType::F16 { Ok(()) } else { check_float(name, array) };
@@ -99,12 +99,12 @@ impl Solver {
         let is_wide = rows < columns;
         let [factors, taus] = self.packed_qr(&if is_wide { transpose(a, true)? } else { a.clone() })?;
 
-        let epsilon = if a.dtype().is_double() { f64::EPSILON } else { f32::EPSILON.into() };
+        let longer = rows.max(columns) as f64;
+        let noise = epsilon(a.dtype()) * longer.sqrt() * 8.0;
         let pivots = Expr::from(main_diagonal(&factors)).abs();
-        let negligible =
-            pivots.le(pivots.reduce(ReduceOp::Max, 0..1) * (epsilon * (rows.max(columns) as f64).sqrt() * 8.0));
+        let negligible = pivots.le(pivots.reduce(ReduceOp::Max, 0..1) * noise);
         if negligible.reduce(ReduceOp::Max, 0..RANK).done()?.first()?.integer() != Some(0) {
-            return matmul(&self.pseudo_inverse(a, epsilon)?, b, [Transform::Plain; 2]);
+            return matmul(&self.pseudo_inverse(a, epsilon(a.dtype()).min(noise / longer))?, b, [Transform::Plain; 2]);
         }
 
         let x = b.window(b.shape().with(0, rows.max(columns))?, &[], EdgeRule::Zero)?.copy()?;

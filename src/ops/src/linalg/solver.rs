@@ -1,7 +1,7 @@
 //! Where factorizations run, and how matrices get there and back.
 
-use ferrofire_core::device::{self, Factorizations, SMALL_SIDE, Stack};
-use ferrofire_core::{Array, DType, DeviceRef, Layout, Result, Shape, Sharing, ensure, error};
+use ferrofire_core::device::{self, Factorizations, ReduceOp, SMALL_SIDE, Stack};
+use ferrofire_core::{Array, DType, DeviceRef, Layout, Result, Shape, Sharing, UnaryOp, ensure, error};
 
 use crate::check;
 use crate::expr::Expr;
@@ -75,8 +75,13 @@ pub(super) fn is_small(array: &Array) -> bool {
     array.shape().rank() > 2 && array.shape()[0].max(array.shape()[1]) <= SMALL_SIDE
 }
 
-pub(super) fn is_finite(x: &Expr) -> Expr {
-    x.real().abs().lt(f64::INFINITY) & x.imag().abs().lt(f64::INFINITY)
+/// For each matrix, its largest part, which is infinite for NaN too; and a power of two that keeps its squares in range.
+pub(super) fn scales(input: &Expr) -> [Expr; 2] {
+    let size = input.real().abs().max(input.imag().abs());
+    let largest = input.is_finite().select(&size, f64::INFINITY).reduce(ReduceOp::Max, 0..2);
+    let exponent = (largest.unary(UnaryOp::Log2) - 0.5).unary(UnaryOp::Trunc);
+    let scale = largest.gt(0).select(&exponent.unary(UnaryOp::Exp2), 1);
+    [largest, scale]
 }
 
 pub(super) fn check_float(name: &str, array: &Array) -> Result<()> {

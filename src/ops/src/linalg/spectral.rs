@@ -4,10 +4,10 @@ use ferrofire_core::device::{ReduceOp, Transform};
 use ferrofire_core::{Array, DType, Result, ensure};
 
 use super::product::matmul;
-use super::solver::{Solver, check_float, check_single, is_finite, nothing, shorter_side, stack};
+use super::solver::{Solver, check_float, check_single, nothing, scales, shorter_side, stack};
 use crate::check;
 use crate::data::transpose;
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Formula, epsilon, promote, widest};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Vectors {
@@ -24,8 +24,9 @@ impl Solver {
             return self.decompose(&transpose(input, true)?, vectors).map(|[u, values, v]| [v, values, u]);
         }
         let x = Expr::from(input.clone().on(self.worker));
-        let is_finite = is_finite(&x).reduce(ReduceOp::Min, 0..2);
-        let a = is_finite.select(&x, 0).done()?.copy()?;
+        let [largest, scale] = scales(&x);
+        let is_finite = largest.is_finite();
+        let a = is_finite.select(&(x / &scale), 0).done()?.copy()?;
         let widths = match vectors {
             Vectors::None => [0, 0],
             Vectors::Thin => [columns, columns],
@@ -35,12 +36,14 @@ impl Solver {
         let values = self.room(a.dtype().real(), [columns, 1], &a)?;
         let sides = [stack(&u)?, stack(&v)?];
         self.routines.svd(&stack(&a)?, &stack(&values)?, (vectors != Vectors::None).then_some(sides.each_ref()))?;
-        let [u, values, v] = [u, values, v].map(|part| is_finite.select(&part.expr(), f64::NAN).done());
+        let [u, values, v] =
+            [u.expr(), values.expr() * scale, v.expr()].map(|part| is_finite.select(&part, f64::NAN).done());
         Ok([u?, values?, v?])
     }
 
-    fn singular_values(&self, input: &Array) -> Result<Expr> {
-        self.suited_to([input]).decompose(input, Vectors::None).map(|[_, values, _]| values.expr())
+    fn singular_values(&self, input: &Array) -> Result<Vec<f64>> {
+        let [_, values, _] = self.suited_to([input]).decompose(input, Vectors::None)?;
+        Ok(values.to_scalars()?.iter().map(|value| value.parts()[0]).collect())
     }
 
     /// A square `u`, the values in descending order, and the adjoint of a square `v`.
@@ -74,13 +77,27 @@ impl Solver {
         matmul(&(v.expr() * counts.select(&(1.0 / &values), 0)).done()?, &u, [Transform::Plain, Transform::Adjoint])
     }
 
-    /// How many singular values exceed `tolerance`.
+    /// How many singular values exceed `tolerance`, and are more than rounding.
     pub fn rank(&self, input: &Array, tolerance: f64) -> Result<u32> {
         check_single("in", input)?;
         check_float("in", input)?;
         if input.is_empty() {
             return Ok(0);
         }
-        Ok(self.singular_values(input)?.gt(tolerance).cast(DType::U32).sum(0..1).done()?.first()?.get())
+        let longer = input.shape()[0].max(input.shape()[1]) as f64;
+        let values = self.singular_values(input)?;
+        let count = |values: &[f64], least: f64| values.iter().filter(|&&value| value > least).count() as u32;
+        let above = count(&values, tolerance);
+        if count(&values, values[0] * longer * epsilon(input.dtype())) >= above {
+            return Ok(above);
+        }
+        // Some may be the SVD's rounding, or belong to small rows or columns. Scaling those alike keeps the rank.
+        let balanced = (0..2).fold(input.expr().cast(promote(input.dtype(), widest(input))), |matrix, dim| {
+            let largest = matrix.abs().reduce(ReduceOp::Max, dim..dim + 1);
+            matrix / largest.gt(0).select(&largest, 1)
+        });
+        let noise = epsilon(input.dtype()).max(longer * epsilon(balanced.dtype()));
+        let values = self.singular_values(&balanced.done()?)?;
+        Ok(above.min(count(&values, values[0] * noise)))
     }
 }

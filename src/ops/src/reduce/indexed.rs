@@ -37,7 +37,7 @@ impl Extreme {
         let position = Array::positions(input.device(), DType::index_for(count), &numbered).expr();
         let mut rank = self.oriented(match input.dtype() {
             C32 | C64 => x.abs(),
-            B8 => x.gt(0).cast(U32),
+            B8 => x.ne(0).cast(U32),
             dtype => x.cast(widened(dtype)),
         });
         let in_order = |number: Expr| if self == Self::Min { (count - 1) as f64 - number } else { number };
@@ -52,6 +52,7 @@ impl Extreme {
             C32 | C64 => position.eq(&found).select(&x, 0).sum(dims),
             dtype => self.oriented(rank.expr()).cast(dtype),
         };
+        let value = if input.dtype().is_float() { label.expr().lt(count).select(&value, f64::NAN) } else { value };
         Ok([value.done()?, found])
     }
 }

@@ -18,14 +18,13 @@ pub fn by_key(reduction: Reduction, keys: &Array, values: &Array, dim: i32) -> R
     ensure!(shape[dim] == len, Argument, "vals is {shape}, but dimension {dim} must match the {len} keys");
     check::dtype("keys", keys, |dtype| matches!(dtype, S32 | U32), "s32 or u32")?;
 
+    let (terms, op, dtype) = reduction.plan(values);
+    let dtype = if reduction == Reduction::Product { widened(dtype) } else { dtype };
     if values.is_empty() {
-        return Ok(
-            [keys.dtype(), reduction.plan(values).2].map(|dtype| Array::zeros(keys.device(), dtype, Shape::EMPTY))
-        );
+        return Ok([keys.dtype(), dtype].map(|dtype| Array::zeros(keys.device(), dtype, Shape::EMPTY)));
     }
     let lined_up = keys.reshape(Shape::SCALAR.with(dim, len)?)?;
     let ends = nonzero(&(changes(&lined_up, dim, 1) | coordinate(keys.device(), shape, dim).eq(len - 1)).done()?)?;
-    let (terms, op, dtype) = reduction.plan(values);
     let heads = changes(&lined_up, dim, -1).done()?;
     let totals = terms.cast(widened(terms.dtype())).done()?.scan(Scan { op, dim, inclusive: true }, Some(&heads))?;
     let totals = Expr::from(lookup(&totals, &ends, dim as u32)).cast(dtype).done()?;

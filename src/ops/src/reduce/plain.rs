@@ -7,7 +7,7 @@ use ferrofire_core::device::ReduceOp;
 use ferrofire_core::{Array, Result, Scalar, Shape, ensure};
 
 use crate::check::{self, RANK};
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Formula, promote, widest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reduction {
@@ -32,7 +32,7 @@ impl Reduction {
             (Self::Any, _) => (x.ne(0), ReduceOp::Max, B8),
             (Self::Sum, _) => (x.cast(widened(dtype)), ReduceOp::Sum, widened(dtype)),
             (Self::Product, _) => (x.cast(widened(dtype)), ReduceOp::Product, widened(dtype)),
-            (Self::Min | Self::Max, B8) => (x.gt(0), extreme, B8),
+            (Self::Min | Self::Max, B8) => (x.ne(0), extreme, B8),
             (Self::Min | Self::Max, F16) => (x.cast(F32), extreme, F16),
             (Self::Min | Self::Max, _) => (x, extreme, dtype),
         }
@@ -40,6 +40,11 @@ impl Reduction {
 
     fn fold(self, input: &Array, dims: Range<usize>) -> Result<Array> {
         let (terms, op, dtype) = self.plan(input);
+        if input.shape()[dims.clone()].contains(&0) {
+            ensure!(!matches!(self, Self::Min | Self::Max), Argument, "in is empty, so it has no extreme");
+            let nothing = Scalar::from_integer(dtype, matches!(self, Self::Product | Self::All).into());
+            return Ok(Array::full(input.device(), nothing, input.shape().collapsed(dims)));
+        }
         terms.reduce(op, dims).cast(dtype).done()
     }
 }
@@ -62,8 +67,9 @@ pub fn replace_nan(input: &Array, value: f64) -> Result<Array> {
 
 pub fn along(reduction: Reduction, input: &Array, dim: i32) -> Result<Array> {
     let dim = check::dim("dim", dim)?;
-    // ArrayFire returns the input as it is, even for a count.
-    if dim >= input.shape().rank() {
+    let is_arithmetic = !matches!(reduction, Reduction::Count | Reduction::All | Reduction::Any);
+    // ArrayFire returns these inputs as they are, in their own type.
+    if input.shape() == Shape::EMPTY || is_arithmetic && !input.is_empty() && dim >= input.shape().rank() {
         return Ok(input.clone());
     }
     reduction.fold(input, dim..dim + 1)
@@ -71,18 +77,34 @@ pub fn along(reduction: Reduction, input: &Array, dim: i32) -> Result<Array> {
 
 /// An array of one element.
 pub fn whole(reduction: Reduction, input: &Array) -> Result<Array> {
-    if input.is_empty() {
-        ensure!(!matches!(reduction, Reduction::Min | Reduction::Max), Argument, "in is empty, so it has no extreme");
-        let nothing = matches!(reduction, Reduction::Product | Reduction::All);
-        return Ok(Array::full(
-            input.device(),
-            Scalar::from_integer(reduction.plan(input).2, nothing.into()),
-            Shape::SCALAR,
-        ));
-    }
     let counts = reduction == Reduction::Count || (reduction, input.dtype()) == (Reduction::Sum, B8);
     if counts && input.len() > u32::MAX as usize {
         return input.expr().ne(0).cast(U64).reduce(ReduceOp::Sum, 0..RANK).done();
     }
     reduction.fold(input, 0..RANK)
+}
+
+/// [`whole`], for a client that takes it as a double: it may be more than the array's own type holds.
+pub fn number(reduction: Reduction, input: &Array) -> Result<Scalar> {
+    let (x, dtype) = (input.expr(), input.dtype());
+    let of = |terms: Expr| whole(reduction, &terms.done()?)?.first();
+    let doubled = || of(x.cast(promote(dtype, widest(input))));
+    match reduction {
+        Reduction::Sum if dtype.is_integer() && dtype.size() == 8 => {
+            let [high, low] = [&x >> 32, (&x & 0xffff_ffff_u64).cast(U64)].map(|half| whole(reduction, &half.done()?));
+            let exact = |half: Result<Array>| half?.first().map(|sum| sum.integer().unwrap_or_default());
+            Ok(Scalar::from_integer(F64, (exact(high)? << 32) + exact(low)?))
+        }
+        Reduction::Sum if dtype.is_integer() && input.len() >> (32 - 8 * dtype.size()) > 0 => of(x.cast(S64)),
+        // Integers give NaN only where a zero meets an overflow.
+        Reduction::Product if dtype.is_integer() => {
+            doubled().map(|product| if product.parts()[0].is_nan() { Scalar::from_f64(F64, 0.0) } else { product })
+        }
+        Reduction::Sum | Reduction::Product if matches!(dtype, F16 | F32 | C32) => {
+            let quick = of(x.clone())?;
+            let size = quick.parts().iter().map(|part| part.abs() as f32).sum::<f32>();
+            if size.is_normal() || reduction == Reduction::Sum && size.is_finite() { Ok(quick) } else { doubled() }
+        }
+        _ => of(x.clone()),
+    }
 }

@@ -4,7 +4,7 @@ use ferrofire_core::DType::*;
 use ferrofire_core::device::{ReduceOp, Scan};
 use ferrofire_core::{Array, EdgeRule, Result, ensure};
 
-use super::plain::widened;
+use super::plain::{replace_nan, widened};
 use crate::check::{self, RANK};
 use crate::expr::{Expr, Formula};
 
@@ -42,10 +42,17 @@ fn segmented(
     heads: impl FnOnce(usize) -> Result<Option<Array>>,
 ) -> Result<Array> {
     let dim = check::dim("dim", dim)?;
-    // ArrayFire returns the input as it is, even when each element's total should leave the element out.
-    if dim >= input.shape().rank() {
+    // ArrayFire returns these inputs as they are, in their own type.
+    if input.is_empty() || inclusive && dim >= input.shape().rank() {
         return Ok(input.clone());
     }
     let heads = heads(dim)?;
-    input.expr().cast(widened(input.dtype())).done()?.scan(Scan { op, dim, inclusive }, heads.as_ref())
+    let totals = input.expr().cast(widened(input.dtype())).done()?.scan(Scan { op, dim, inclusive }, heads.as_ref())?;
+    match op {
+        // Before its first number, an extreme is an infinity; or, by magnitude, zero.
+        ReduceOp::Min if !inclusive => replace_nan(&totals, f64::INFINITY),
+        ReduceOp::Max if !inclusive && totals.dtype().is_complex() => replace_nan(&totals, 0.0),
+        ReduceOp::Max if !inclusive => replace_nan(&totals, f64::NEG_INFINITY),
+        _ => Ok(totals),
+    }
 }

@@ -1,11 +1,14 @@
 //! Interpolation of samples on a uniform grid.
 
 use ferrofire_core::DType::F32;
-use ferrofire_core::{Array, Result, Shape, Sharing, ensure};
+use ferrofire_core::{Array, Result, Shape, Sharing, UnaryOp, ensure};
 
 use crate::check::{self, RANK};
-use crate::expr::{Formula, promote};
+use crate::expr::{Expr, Formula, epsilon, promote};
 use crate::interpolation::{Beyond, Method, sample};
+
+/// No more of a step than this is put down to rounding.
+const MOST_ROUNDING: f64 = 0.01;
 
 /// Where values are wanted along dimension `dim`, whose samples lie at `start`, `start + step` and so on.
 pub struct Positions {
@@ -14,6 +17,21 @@ pub struct Positions {
     pub dim: i32,
     pub start: f64,
     pub step: f64,
+}
+
+impl Positions {
+    /// In samples from the first. One that misses a sample only by rounding lies on it.
+    fn coordinates(&self) -> Expr {
+        let position = self.array.expr().cast(promote(self.array.dtype(), F32));
+        if (self.start, self.step) == (0.0, 1.0) {
+            return position;
+        }
+        let epsilon = epsilon(position.dtype());
+        let rounding = ((position.abs() + self.start.abs()) * (2.0 * epsilon / self.step.abs())).min(MOST_ROUNDING);
+        let at = (position - self.start) / self.step;
+        let whole = at.unary(UnaryOp::Round);
+        (&at - &whole).abs().le(rounding).select(&whole, at)
+    }
 }
 
 /// The values at the positions along one or two dimensions, or `off_grid` where those lie outside the samples.
@@ -30,17 +48,12 @@ pub fn approx(
     if input.is_empty() || axes[0].array.is_empty() {
         return Ok(target.filter(Array::is_empty).unwrap_or_else(|| Array::zeros(input.device(), dtype, Shape::EMPTY)));
     }
-    let coordinate = |(&dim, axis): (&usize, &Positions)| {
-        let position = axis.array.expr().cast(promote(dtype.real(), F32));
-        (dim, if (axis.start, axis.step) == (0.0, 1.0) { position } else { (position - axis.start) / axis.step })
-    };
+    let coordinate = |(&dim, axis): (&usize, &Positions)| (dim, axis.coordinates());
     let coordinates: Vec<_> = dims.iter().zip(axes).map(coordinate).collect();
-    let is_within = coordinates.iter().map(|(dim, at)| at.ge(0) & (at + 1).le(input.shape()[*dim]));
+    let is_within = coordinates.iter().map(|(dim, at)| at.ge(0) & at.le(input.shape()[*dim] - 1));
     let on_grid = is_within.reduce(|a, b| a & b).expect("an axis");
-    // On the last sample, a line gives its missing neighbour no weight, and an infinite stand-in would spoil that.
-    let beyond = if matches!(method, Method::Linear | Method::Cosine) { Beyond::Zero } else { Beyond::Edge };
-    let result =
-        on_grid.select(&sample(input, &coordinates, method, beyond)?, f64::from(off_grid)).cast(dtype).done()?;
+    let values = sample(input, &coordinates, method, Beyond::Edge)?;
+    let result = on_grid.select(&values, f64::from(off_grid)).cast(dtype).done()?;
 
     let Some(target) = target else { return Ok(result) };
     check::output(&target, &result)?;

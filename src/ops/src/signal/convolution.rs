@@ -1,10 +1,11 @@
 //! Convolution by sums over windows, and the choice between that and FFTs.
 
+use ferrofire_core::DType::{self, S64, U64};
 use ferrofire_core::device::{Border, Slide, Taps};
-use ferrofire_core::{Array, DType, Layout, Result, Scalar, Shape, ensure};
+use ferrofire_core::{Array, Buffer, Layout, Result, Scalar, Shape, ensure};
 
-use super::batch::{Batch, Extent, working_type};
-use super::fft_convolve;
+use super::batch::{Batch, Extent, result_type, sum_type};
+use super::fft_convolve::{by_spectra, denoised, would_spread};
 use crate::check::{self, RANK};
 use crate::expr::Formula;
 use crate::windows::columns;
@@ -19,15 +20,15 @@ pub enum Domain {
 /// FFTs cost about as much as this many products for each element that they transform.
 const FFT_PRODUCTS: usize = 400;
 
-/// Over `rank` dimensions, or as many as both arrays have.
+/// Over the first `rank` dimensions.
 pub fn convolve(signal: &Array, filter: &Array, rank: usize, extent: Extent, domain: Domain) -> Result<Array> {
     if signal.is_empty() || filter.is_empty() {
         return Ok(signal.clone());
     }
     let (a, b) = (signal.shape(), filter.shape());
-    let batch = Batch::new(signal, filter, rank.min(a.rank()).min(b.rank()), extent)?;
-    let rank = batch.rank;
-    let pairs_up = a[rank..] == b[rank..] || a.rank().min(b.rank()) == rank;
+    let rank = rank.min(a.rank().max(b.rank()));
+    let (batch, dtype) = (Batch::new(signal, filter, rank, extent)?, result_type(signal, &[filter]));
+    let pairs_up = a[rank..] == b[rank..] || a.rank().min(b.rank()) <= rank;
     ensure!(
         pairs_up || domain != Domain::Spatial,
         Argument,
@@ -37,14 +38,18 @@ pub fn convolve(signal: &Array, filter: &Array, rank: usize, extent: Extent, dom
     let products =
         b[..rank].iter().chain(&batch.shape[..rank]).fold(1usize, |count, &extent| count.saturating_mul(extent));
     let transformed: usize = (0..rank).map(|dim| a[dim] + b[dim] - 1).product();
-    // Integers are rounded after an FFT, but lose their fraction after a sum.
-    let may_transform = signal.dtype().is_float() || !filter.dtype().is_float();
-    if domain == Domain::Frequency
-        || domain == Domain::Fastest && may_transform && products / FFT_PRODUCTS > transformed
-    {
-        return fft_convolve(signal, filter, rank, extent);
-    }
-    sums(signal, filter, &batch)?.expr().cast_amount(signal.dtype()).done()
+    let working = sum_type(signal, &[filter]);
+    let is_long = products / FFT_PRODUCTS > transformed && (dtype.is_float() || dtype.size() <= 2 && working != S64);
+    let result = match domain {
+        Domain::Frequency => by_spectra(signal, filter, &batch)?,
+        Domain::Fastest if is_long => {
+            let result = denoised(&by_spectra(signal, filter, &batch)?, rank).cast(working).done()?.copy()?;
+            let is_spoilt = would_spread(signal, filter, rank)?.copy()?.stored()?;
+            sum_into(&result, signal, filter, &batch, Some(&is_spoilt.buffer)).map(|()| result)?
+        }
+        _ => sums(signal, filter, &batch, working)?,
+    };
+    finished(&result, dtype)
 }
 
 /// Down the columns with one vector, then along the rows with another.
@@ -61,12 +66,21 @@ pub fn convolve_separable(column_filter: &Array, row_filter: &Array, signal: &Ar
             filter.shape()
         );
     }
-    let mut result = signal.clone();
+    let (mut result, working) = (signal.clone(), sum_type(signal, &[column_filter, row_filter]));
     for (dim, (_, filter)) in filters.into_iter().enumerate() {
         let filter = filter.reshape(Shape::SCALAR.with(dim, filter.len())?)?;
-        result = sums(&result, &filter, &Batch::unchecked(result.shape(), filter.shape(), 2, extent)?)?;
+        result = sums(&result, &filter, &Batch::unchecked(result.shape(), filter.shape(), 2, extent)?, working)?;
     }
-    result.expr().cast_amount(signal.dtype()).done()
+    finished(&result, result_type(signal, &[column_filter, row_filter]))
+}
+
+/// Down the columns and along the rows of an image of floats, whose edges repeat.
+pub(crate) fn smooth(image: &Array, weights: &Array) -> Result<Array> {
+    (0..2).try_fold(image.clone(), |image, dim| {
+        let weights = weights.reshape(Shape::SCALAR.with(dim, weights.len())?)?;
+        let batch = Batch::unchecked(image.shape(), weights.shape(), 2, Extent::Same)?;
+        sums(&image, &weights, &Batch { repeats_edges: true, ..batch }, image.dtype())
+    })
 }
 
 /// A finite impulse response filter, down the columns.
@@ -74,9 +88,18 @@ pub fn fir(coefficients: &Array, signal: &Array) -> Result<Array> {
     convolve(signal, coefficients, 1, Extent::Causal, Domain::Fastest)
 }
 
-/// The convolution, in the working type.
-fn sums(signal: &Array, filter: &Array, &Batch { rank, shape, starts }: &Batch) -> Result<Array> {
-    let (device, dtype) = (signal.device(), working_type(signal.dtype()));
+/// Sums in `S64` wrap, and so hold every `U64` too.
+fn finished(sums: &Array, dtype: DType) -> Result<Array> {
+    if (sums.dtype(), dtype) == (S64, U64) { sums.convert(U64) } else { sums.expr().nearest(dtype).done() }
+}
+
+fn sums(signal: &Array, filter: &Array, batch: &Batch, dtype: DType) -> Result<Array> {
+    let result = Array::uninitialized(signal.device(), dtype, batch.shape)?;
+    sum_into(&result, signal, filter, batch, None).map(|()| result)
+}
+
+fn sum_into(result: &Array, signal: &Array, filter: &Array, batch: &Batch, only_if: Option<&Buffer>) -> Result<()> {
+    let (&Batch { rank, shape, starts, repeats_edges }, dtype) = (batch, result.dtype());
     let mut input = columns(&signal.expr().cast(dtype).done()?)?;
     for dim in (rank..RANK).filter(|&dim| signal.shape()[dim] == 1) {
         (input.layout.shape, input.layout.strides[dim]) = (input.layout.shape.with(dim, shape[dim])?, 0);
@@ -87,6 +110,7 @@ fn sums(signal: &Array, filter: &Array, &Batch { rank, shape, starts }: &Batch) 
     let taps = Taps { buffer: &weights.buffer, offset: weights.layout.offset, batch_strides };
     let window = [0, 1, 2].map(|dim| if dim < rank { packed.shape[dim] } else { 1 });
     let starts = [0, 1, 2].map(|dim| starts[dim] as isize + 1 - window[dim] as isize);
-    let slide = Slide { dtype, input, border: Border::Constant(Scalar::from_integer(dtype, 0)), window, starts, shape };
-    Array::generate(device, dtype, shape, |output| device.convolve(&slide, taps, output))
+    let border = if repeats_edges { Border::Clamp } else { Border::Constant(Scalar::from_integer(dtype, 0)) };
+    let slide = Slide { dtype, input, border, window, starts, shape };
+    result.device().convolve(&slide, taps, only_if, &result.stored()?.buffer)
 }

@@ -9,7 +9,7 @@ use crate::expr::Formula;
 
 /// A complex transform, or `FromReal`, over as many dimensions as there are `sizes`.
 ///
-/// If every size is positive, the input is first cut or padded with zeros to them.
+/// The input is first cut, or padded with zeros, to each size that is positive.
 pub fn fft(input: &Array, kind: FftKind, sizes: &[i64], scale: f64) -> Result<Array> {
     if input.is_empty() {
         return Ok(input.clone());
@@ -22,10 +22,8 @@ pub fn fft(input: &Array, kind: FftKind, sizes: &[i64], scale: f64) -> Result<Ar
         check::dtype("in", input, DType::is_float, "a float")?;
         input.dtype().complex()
     };
-    let mut shape = input.shape();
-    if sizes.iter().all(|&size| size > 0) {
-        shape = sizes.iter().enumerate().try_fold(shape, |shape, (dim, &size)| shape.with(dim, size as usize))?;
-    }
+    let mut wanted = sizes.iter().enumerate().filter(|&(_, &size)| size > 0);
+    let shape = wanted.try_fold(input.shape(), |shape, (dim, &size)| shape.with(dim, size as usize))?;
     let resized = if shape == input.shape() { input.clone() } else { input.window(shape, &[], EdgeRule::Zero)? };
     transform(&resized.expr().cast(working).done()?, kind, lengths(&resized, sizes.len()), scale)
 }

@@ -7,7 +7,7 @@ use ferrofire_core::{Array, Layout, Result, Sharing, ensure};
 use super::fir;
 use crate::check::{self, RANK};
 use crate::data::part;
-use crate::expr::Formula;
+use crate::expr::{Formula, holding};
 
 /// The `y` whose convolution with `a` is that of `x` with `b`, column by column.
 pub fn iir(b: &Array, a: &Array, x: &Array) -> Result<Array> {
@@ -37,7 +37,7 @@ pub fn iir(b: &Array, a: &Array, x: &Array) -> Result<Array> {
     if order > 0 {
         check::dtype("x", x, |dtype| dtype.is_float(), "a float")?;
     }
-    let fed = fir(&(b.expr() / &first).done()?, x)?;
+    let fed = fir(&(b.expr().cast(if dtype.is_float() { dtype } else { holding(x) }) / &first).done()?, x)?;
     if order == 0 {
         return Ok(fed);
     }

@@ -5,7 +5,7 @@ use ferrofire_core::{Array, Layout, Result, Scalar, Shape, ensure};
 
 use super::lines::Lines;
 use crate::check;
-use crate::expr::Formula;
+use crate::expr::{Formula, holding};
 
 /// Integers give `F32`, unless there is nothing to compare.
 pub fn along(input: &Array, dim: i64) -> Result<Array> {
@@ -20,11 +20,12 @@ pub fn along(input: &Array, dim: i64) -> Result<Array> {
         return middle.reshape(shape)?.expr().cast(dtype).done();
     }
     let strides = Layout::packed(shape).strides.map(|stride| 2 * stride);
-    let side = |offset| middle.rearranged(|_| Layout { shape, strides, offset }).map(|side| side.expr().cast(dtype));
+    let side =
+        |offset| middle.rearranged(|_| Layout { shape, strides, offset }).map(|side| side.expr().cast(holding(input)));
     let (low, high) = (side(0)?, side(1)?);
     // Halving first cannot overflow, but would round the smallest numbers.
     let sum = &low + &high;
-    sum.abs().lt(f64::INFINITY).select(&(&sum * 0.5), low * 0.5 + high * 0.5).done()
+    sum.is_finite().select(&(&sum * 0.5), low * 0.5 + high * 0.5).cast(dtype).done()
 }
 
 pub fn whole(input: &Array) -> Result<f64> {

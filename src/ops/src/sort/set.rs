@@ -15,7 +15,7 @@ pub fn unique(input: &Array, is_sorted: bool) -> Result<Array> {
 
 pub fn union(first: &Array, second: &Array) -> Result<Array> {
     if first.is_empty() || second.is_empty() {
-        return Ok(if first.is_empty() { second } else { first }.clone());
+        return unique(if first.is_empty() { second } else { first }, false);
     }
     distinct(&data::join(0, &columns(first, second)?)?, false)
 }

@@ -5,10 +5,11 @@ use ferrofire_core::device::{ReduceOp, Scan};
 use ferrofire_core::{Array, Layout, Result, Shape, Sharing, ensure};
 
 use super::{Format, Sparse, check_size, check_type};
-use crate::data::{part, transpose};
+use crate::data::{coordinate, part, transpose};
 use crate::expr::{Expr, Formula};
 use crate::index::nonzero;
-use crate::sort::sort_index;
+use crate::reduce::changes;
+use crate::sort::{sort_by_key, sort_index};
 
 /// The elements of a column that `numbers` name.
 pub(super) fn pick(column: &Array, numbers: &Array) -> Result<Array> {
@@ -37,6 +38,15 @@ pub(super) fn order(lines: &Array) -> Result<Array> {
     }
 }
 
+/// Sorts entries by their places. Gives those, the running sum at each place, and whether an entry is its last.
+pub(super) fn summed(places: &Array, values: &Array) -> Result<[Array; 3]> {
+    let [places, values] = sort_by_key(places, values, 0, false)?;
+    let heads = changes(&places, 0, -1).done()?;
+    let sums = values.scan(Scan { op: ReduceOp::Sum, dim: 0, inclusive: true }, Some(&heads))?;
+    let is_last = changes(&places, 0, 1) | coordinate(places.device(), places.shape(), 0).eq(places.len() - 1);
+    Ok([places, sums, is_last.done()?])
+}
+
 impl Sparse {
     pub fn from_dense(dense: &Array, format: Format) -> Result<Self> {
         let shape = dense.shape();
@@ -63,19 +73,26 @@ impl Sparse {
         })
     }
 
-    /// Writes each of `values` to its entry's place in a dense matrix.
-    pub(super) fn scatter(&self, target: &Array, [rows, columns]: &[Array; 2], values: &Array) -> Result<()> {
-        let place = |layout: &Layout| self.is_inside(rows, columns).select(&locate(layout, rows, columns), -1).done();
-        if target.is_empty() { Ok(()) } else { target.scatter(Sharing::Shared, place, values) }
-    }
-
-    pub(super) fn is_inside(&self, rows: &Array, columns: &Array) -> Expr {
+    fn is_inside(&self, rows: &Array, columns: &Array) -> Expr {
         rows.expr().cast(U32).lt(self.shape[0]) & columns.expr().cast(U32).lt(self.shape[1])
     }
 
+    /// Each entry's number in row-major order, as `S64`. One outside the matrix has the number after the last.
+    pub(super) fn places(&self) -> Result<Array> {
+        let ([rows, columns], shape) = (self.coordinates()?, self.shape);
+        self.is_inside(&rows, &columns).select(&(rows.expr().cast(S64) * shape[1] + &columns), shape.len()).done()
+    }
+
     pub fn to_dense(&self) -> Result<Array> {
-        let dense = Array::zeros(self.values.device(), self.values.dtype(), self.shape).copy()?;
-        self.scatter(&dense, &self.coordinates()?, &self.values).map(|()| dense)
+        let (dense, width) =
+            (Array::zeros(self.values.device(), self.values.dtype(), self.shape).copy()?, self.shape[1]);
+        if dense.is_empty() || self.values.is_empty() {
+            return Ok(dense);
+        }
+        let [places, sums, is_last] = summed(&self.places()?, &self.values)?;
+        let (place, is_wanted) = (places.expr(), places.expr().lt(dense.len()) & &is_last);
+        let transposed = is_wanted.select(&(&place % width * self.shape[0] + &place / width), -1);
+        dense.scatter(Sharing::Shared, |_| transposed.done(), &sums).map(|()| dense)
     }
 
     /// Coordinates come sorted by column.

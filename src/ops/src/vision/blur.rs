@@ -1,10 +1,10 @@
 //! Gaussian smoothing, among zeros.
 
-use ferrofire_core::{Array, Result, ensure};
+use ferrofire_core::{Array, Result, Scalar, Shape, ensure};
 
-use super::{upload, working_type};
+use super::working_type;
 use crate::data::part;
-use crate::expr::Formula;
+use crate::expr::{Formula, floating, holding};
 use crate::signal::{Extent, convolve_separable};
 
 const MAX_RADIUS: i32 = 1 << 20;
@@ -15,7 +15,9 @@ const MAX_RADIUS: i32 = 1 << 20;
 pub(super) fn bell(like: &Array, len: usize, sigma: f64) -> Result<Array> {
     let heights = (0..len).map(|n| (-0.5 * ((n as f64 - ((len - 1) / 2) as f64) / sigma).powi(2)).exp());
     let total: f64 = heights.clone().sum();
-    upload(like.device(), &[len], &heights.map(|height| (height / total) as f32).collect::<Vec<_>>())
+    let dtype = holding(like);
+    let weights: Vec<_> = heights.flat_map(|height| Scalar::from_f64(dtype, height / total).bytes().to_vec()).collect();
+    Array::from_bytes(like.device(), dtype, Shape::new(&[len])?, &weights)
 }
 
 pub(super) fn blur(image: &Array, weights: &Array) -> Result<Array> {
@@ -34,5 +36,5 @@ pub fn difference_of_gaussians(image: &Array, radius1: i32, radius2: i32) -> Res
         // Weights that lie further out would meet nothing but zeros.
         blur(&pixels, &part(&bell(image, len, len as f64 / 4.0)?, 0, radius - reach..radius + reach + 1)?)
     };
-    (smooth("radius1", radius1)?.expr() - &smooth("radius2", radius2)?).done()
+    (smooth("radius1", radius1)?.expr() - &smooth("radius2", radius2)?).cast(floating(image.dtype())).done()
 }

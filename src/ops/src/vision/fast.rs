@@ -1,11 +1,11 @@
 //! Rosten and Drummond's FAST (2006): a corner is brighter or darker than a long arc of the ring around it.
 
-use ferrofire_core::DType::{F32, U32};
-use ferrofire_core::{Array, ErrorKind, Result, Scalar, Sharing, ensure};
+use ferrofire_core::DType::U32;
+use ferrofire_core::{Array, ErrorKind, Result, Sharing, ensure};
 
 use super::points::{Interior, Points};
 use super::{Features, check_gray, check_positive, check_ratio, working_type};
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Formula, Operand};
 
 const RADIUS: usize = 3;
 /// How far down each pixel of the ring lies. A quarter turn later is how far right.
@@ -30,16 +30,15 @@ impl Fast {
         ensure!((9..=16).contains(&arc_length), Argument, "arc_length is {arc_length}, but must be from 9 to 16");
         check_ratio(self.ratio)?;
         check_gray(image, ErrorKind::Size)?;
-        working_type("in", image)?;
 
-        let image = image.expr().cast(F32).done()?;
+        let image = image.expr().cast(working_type("in", image)?).done()?;
         let corners = self.corners(&image)?;
         let most = (image.len() as f32 * self.ratio).ceil() as usize;
         let corners = corners.sorted_by(&corners.rows, false)?.take(most)?;
         Features::corners(&corners.columns, &corners.rows, &self.scores(&image, &corners)?)
     }
 
-    /// All those of an `F32` image.
+    /// All those of an image of floats.
     pub(super) fn corners(&self, image: &Array) -> Result<Points> {
         let edge = self.edge as usize;
         let inside = Interior::new(image, edge.max(RADIUS), edge.max(RADIUS));
@@ -56,7 +55,7 @@ impl Fast {
         if !self.only_peaks || corners.is_empty() {
             return Ok(corners);
         }
-        let scores = Array::zeros(image.device(), F32, image.shape()).copy()?;
+        let scores = Array::zeros(image.device(), image.dtype(), image.shape()).copy()?;
         let positions = corners.positions(&scores)?;
         scores.scatter(Sharing::Shared, |_| positions.done(), &self.scores(image, &corners)?)?;
         // These margins are ArrayFire's.
@@ -80,7 +79,7 @@ impl Fast {
     /// By how much in all the brighter pixels of the ring pass the threshold, or the darker if that is more.
     fn scores(&self, image: &Array, corners: &Points) -> Result<Array> {
         let (centre, ring) = ring(image, corners)?;
-        let [zero, threshold] = [0.0, self.threshold].map(|value| centre.scalar(Scalar::from_f64(F32, value.into())));
+        let [zero, threshold] = [0.0, self.threshold].map(|value| f64::from(value).beside(&centre));
         let excesses = ring.each_ref().map(|pixel| (pixel - &centre).abs() - &threshold);
         let [bright, dark] = self.classify(&centre, &ring).map(|marks| {
             marks.iter().zip(&excesses).fold(zero.clone(), |total, (mark, excess)| total + mark.select(excess, &zero))

@@ -26,7 +26,7 @@ pub use susan::Susan;
 pub use template::match_template;
 
 use crate::check;
-use crate::expr::Formula;
+use crate::expr::{Formula, holding};
 
 /// How the differences between two patches or descriptors add up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +71,7 @@ fn check_ratio(ratio: f32) -> Result<()> {
 fn working_type(name: &str, image: &Array) -> Result<DType> {
     let is_pixel = |dtype| !matches!(dtype, F16 | S64 | U64 | C32 | C64);
     check::dtype(name, image, is_pixel, "f32, f64, b8 or an integer of at most 32 bits")?;
-    Ok(crate::expr::floating(image.dtype()))
+    Ok(holding(image))
 }
 
 fn upload(device: DeviceRef, extents: &[usize], values: &[f32]) -> Result<Array> {

@@ -6,7 +6,7 @@ use ferrofire_core::{Array, Result, Shape, ensure};
 use super::{Lighting, Measure};
 use crate::check;
 use crate::data::{join, part, transpose};
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Formula, widest};
 use crate::reduce::widened;
 use crate::sort::top;
 
@@ -31,20 +31,28 @@ pub fn nearest_neighbours(query: &Array, train: &Array, dim: i64, count: u32, me
     let (query, train) =
         if dim == 0 { (query.clone(), transpose(train, false)?) } else { (transpose(query, false)?, train.clone()) };
     let (query, train) = (query.reshape(Shape::new(&[1, len, queries])?)?, train.expr());
+    // Distances are ranked in a type that they cannot overflow.
+    let bits = 8 * query.dtype().size() as u32 * if matches!(measure, Measure::Squared(_)) { 2 } else { 1 };
+    let total = match bits + len.next_power_of_two().ilog2() {
+        ..=32 => U32,
+        33..=64 => U64,
+        _ => widest(&query),
+    };
     let (batch, mut found) = ((DISTANCES / known / len.div_ceil(128)).max(1), [Vec::new(), Vec::new()]);
     for first in (0..queries).step_by(batch) {
         let some = part(&query, 2, first..queries.min(first + batch))?;
-        let (a, b) = (train.cast(widened(query.dtype())), some.expr().cast(widened(query.dtype())));
+        let (a, b) = (&train, &some.expr());
         let terms = match measure {
-            Measure::Hamming => ones(a ^ b),
-            Measure::Squared(_) => (a - b).square(),
+            Measure::Hamming => ones((a ^ b).cast(widened(query.dtype()))),
+            Measure::Squared(_) if dtype.is_float() => (a - b).square(),
             Measure::Absolute(_) if dtype.is_float() => (a - b).abs(),
-            Measure::Absolute(_) => a.max(&b) - a.min(&b),
+            Measure::Squared(_) => a.distance(b).cast(total).square(),
+            Measure::Absolute(_) => a.distance(b).cast(total),
         };
         let distances = terms.sum(1..2).done()?.reshape(Shape::new(&[known, some.shape()[2]])?)?;
         let [distances, numbers] = top::best(&distances, count, false)?;
         found[0].push(numbers.copy()?);
-        found[1].push(distances.copy()?);
+        found[1].push(distances.expr().nearest(dtype).done()?.copy()?);
     }
     Ok([join(1, &found[0])?, join(1, &found[1])?])
 }

@@ -4,7 +4,7 @@ use ferrofire_core::{Array, EdgeRule, Layout, Result, Shape, ensure, error};
 
 use super::{Lighting, Measure, working_type};
 use crate::data::join;
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Formula, floating};
 
 /// The most differences in one reduction, whose partial sums take memory.
 const DIFFERENCES: usize = 1 << 29;
@@ -42,7 +42,7 @@ pub fn match_template(image: &Array, template: &Array, measure: Measure) -> Resu
             Lighting::Offset => &patches - mean(&patches) - (&template - &template_mean),
             Lighting::Scaled => &patches - mean(&patches) / &template_mean * &template,
         };
-        penalty(&difference).sum(4..6).done()
+        penalty(&difference).sum(4..6).cast(floating(image.dtype())).done()
     };
     join(1, &(0..shape[1]).step_by(width).map(strip).collect::<Result<Vec<_>>>()?)
 }

@@ -22,7 +22,7 @@ pub fn morph(input: &Array, mask: &Array, rank: usize, extreme: Extreme) -> Resu
     ensure!(mask.shape().rank() == rank, Size, "mask is {}, but must have {rank} dimensions", mask.shape());
     check_pixels(input)?;
     let (window, border) = ([0, 1, 2].map(|dim| mask.shape()[dim]), border(input, rank, extreme));
-    let under = mask.expr().cast(input.dtype()).gt(0).cast(B8).done()?;
+    let under = mask.expr().gt(0).done()?;
     // Only for a large mask is it worth waiting for the device.
     if mask.len() > ONE_PASS && !under.to_bytes()?.contains(&0) {
         return in_box(input, window, border, extreme);
@@ -51,14 +51,14 @@ fn check_rank(input: &Array, rank: usize) -> Result<()> {
     Ok(())
 }
 
-/// Images are dilated among zeros, and eroded with their edges repeated. Nothing outside a volume counts.
+/// Images are eroded with their edges repeated. Otherwise nothing outside counts.
 fn border(input: &Array, rank: usize, extreme: Extreme) -> Border {
-    match (rank, extreme) {
-        (2, Extreme::Least) => Border::Clamp,
-        (2, Extreme::Greatest) => Border::Constant(Scalar::from_integer(input.dtype(), 0)),
-        (_, Extreme::Least) => Border::Constant(Scalar::highest(input.dtype())),
-        (_, Extreme::Greatest) => Border::Constant(Scalar::lowest(input.dtype())),
-    }
+    Border::Constant(match (extreme, input.dtype()) {
+        (Extreme::Least, _) if rank == 2 => return Border::Clamp,
+        (_, B8) => Scalar::from_integer(B8, (extreme == Extreme::Least).into()),
+        (Extreme::Least, dtype) => Scalar::highest(dtype),
+        (Extreme::Greatest, dtype) => Scalar::lowest(dtype),
+    })
 }
 
 fn in_box(input: &Array, window: [usize; 3], border: Border, extreme: Extreme) -> Result<Array> {

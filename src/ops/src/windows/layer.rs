@@ -5,6 +5,8 @@ use ferrofire_core::{Array, DType, EdgeRule, Result, Shape, View, ensure, error}
 
 use super::patches;
 use crate::check;
+use crate::expr::Formula;
+use crate::reduce::widened;
 
 /// How the filter moves, as the client gave it. Dimensions that are left out are 1.
 pub struct Steps<'a> {
@@ -17,6 +19,8 @@ pub struct Steps<'a> {
 pub enum Gradient {
     Signal,
     Filter,
+    /// Of a number that is added to each filter's output.
+    Bias,
 }
 
 pub fn convolve(signal: &Array, filter: &Array, steps: &Steps) -> Result<Array> {
@@ -46,6 +50,10 @@ pub fn gradient(
     match of {
         Gradient::Signal => run(&layer, Pass::SignalGradient, [&flipped(filter)?, incoming]),
         Gradient::Filter => flipped(&run(&layer, Pass::FilterGradient, [signal, incoming])?),
+        Gradient::Bias if incoming.is_empty() => {
+            Ok(Array::zeros(signal.device(), layer.dtype, Shape::new(&[1, 1, counts[0]])?))
+        }
+        Gradient::Bias => incoming.expr().cast(widened(layer.dtype)).sum(0..2).sum(3..4).cast(layer.dtype).done(),
     }
 }
 

@@ -14,7 +14,7 @@ fn along(name: &str, reduction: Reduction, out: Out<af_array>, input: af_array, 
 }
 
 fn whole(name: &str, reduction: Reduction, real: Out<f64>, imag: Out<f64>, input: af_array) -> af_err {
-    number(name, real, imag, || reduce::whole(reduction, &array("in", input)?)?.first())
+    number(name, real, imag, || reduce::number(reduction, &array("in", input)?))
 }
 
 /// An export that answers with one number. `imag` may be null unless the number is complex.
@@ -165,9 +165,7 @@ pub extern "C" fn af_sum_nan(out: Out<af_array>, r#in: af_array, dim: c_int, nan
 /// `af_sum_nan` over the whole array, on the host.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_sum_nan_all(real: Out<f64>, imag: Out<f64>, r#in: af_array, nanval: f64) -> af_err {
-    number("af_sum_nan_all", real, imag, || {
-        reduce::whole(Reduction::Sum, &replace_nan(&array("in", r#in)?, nanval)?)?.first()
-    })
+    number("af_sum_nan_all", real, imag, || reduce::number(Reduction::Sum, &replace_nan(&array("in", r#in)?, nanval)?))
 }
 
 /// `af_sum_nan` over the whole array, as an array of one element.
@@ -188,7 +186,7 @@ pub extern "C" fn af_product_nan(out: Out<af_array>, r#in: af_array, dim: c_int,
 #[unsafe(no_mangle)]
 pub extern "C" fn af_product_nan_all(real: Out<f64>, imag: Out<f64>, r#in: af_array, nanval: f64) -> af_err {
     number("af_product_nan_all", real, imag, || {
-        reduce::whole(Reduction::Product, &replace_nan(&array("in", r#in)?, nanval)?)?.first()
+        reduce::number(Reduction::Product, &replace_nan(&array("in", r#in)?, nanval)?)
     })
 }
 

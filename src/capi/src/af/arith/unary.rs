@@ -29,7 +29,7 @@ pub extern "C" fn af_abs(out: Out<af_array>, r#in: af_array) -> af_err {
     unary("af_abs", Unary::Op(UnaryOp::Abs), out, r#in)
 }
 
-/// The angle of a complex number; zero for a real one.
+/// The angle in the complex plane: pi for a negative real number.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_arg(out: Out<af_array>, r#in: af_array) -> af_err {
     unary("af_arg", Unary::Arg, out, r#in)

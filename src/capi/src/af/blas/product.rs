@@ -22,16 +22,16 @@ fn transform(name: &str, option: Enum<af_mat_prop>) -> Result<Transform> {
     })
 }
 
-fn dot(lhs: af_array, rhs: af_array, left: Enum<af_mat_prop>, right: Enum<af_mat_prop>) -> Result<Array> {
+fn dot<T>(
+    of: fn(&Array, &Array, [bool; 2]) -> Result<T>,
+    [lhs, rhs]: [af_array; 2],
+    [left, right]: [Enum<af_mat_prop>; 2],
+) -> Result<T> {
     let conjugates = |name: &str, option: i32| match option {
         _ if option == AF_MAT_NONE as i32 || option == AF_MAT_CONJ as i32 => Ok(option != 0),
         _ => Err(error!(NotSupported, "{name} is {option}, but must be AF_MAT_NONE or AF_MAT_CONJ")),
     };
-    linalg::dot(
-        &array("lhs", lhs)?,
-        &array("rhs", rhs)?,
-        [conjugates("optLhs", left.0)?, conjugates("optRhs", right.0)?],
-    )
+    of(&array("lhs", lhs)?, &array("rhs", rhs)?, [conjugates("optLhs", left.0)?, conjugates("optRhs", right.0)?])
 }
 
 /// The product of each pair of matrices, transposed as the options say. Batch dimensions of 1 stretch. s8 gives f32.
@@ -89,7 +89,7 @@ pub extern "C" fn af_dot(
     optLhs: Enum<af_mat_prop>,
     optRhs: Enum<af_mat_prop>,
 ) -> af_err {
-    produce("af_dot", out, || dot(lhs, rhs, optLhs, optRhs))
+    produce("af_dot", out, || dot(linalg::dot, [lhs, rhs], [optLhs, optRhs]))
 }
 
 /// `af_dot`, on the host. `imag` may be NULL.
@@ -104,9 +104,8 @@ pub extern "C" fn af_dot_all(
     optRhs: Enum<af_mat_prop>,
 ) -> af_err {
     entry("af_dot_all", || {
-        let (real, sum) = (real.require("real")?, dot(lhs, rhs, optLhs, optRhs)?);
-        let parts = if sum.is_empty() { [0.0; 2] } else { sum.first()?.parts() };
-        [real, imag].into_iter().zip(parts).for_each(|(out, part)| out.set(part));
+        let (real, sum) = (real.require("real")?, dot(linalg::dot_number, [lhs, rhs], [optLhs, optRhs])?);
+        [real, imag].into_iter().zip(sum.parts()).for_each(|(out, part)| out.set(part));
         Ok(())
     })
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::c_uint;
 
-use ferrofire_ops::image::deconvolution::{self, Iteration, Penalty};
+use ferrofire_ops::image::deconvolution::{self, Iteration};
 
 use crate::af::defines::{af_array, af_err, af_inverse_deconv_algo, af_iterative_deconv_algo};
 use crate::arg::{Enum, Out, array, meanings};
@@ -15,8 +15,8 @@ meanings! {
 }
 
 meanings! {
-    af_inverse_deconv_algo as Penalty, else Argument;
-    AF_INVERSE_DECONV_DEFAULT => Penalty::Wiener, AF_INVERSE_DECONV_TIKHONOV => Penalty::Tikhonov,
+    af_inverse_deconv_algo as (), else Argument;
+    AF_INVERSE_DECONV_DEFAULT => (), AF_INVERSE_DECONV_TIKHONOV => (),
 }
 
 /// Undoes the blur `ker` step by step, in f32. Landweber's method takes `relax_factor`, and does not normalize.
@@ -34,9 +34,7 @@ pub extern "C" fn af_iterative_deconv(
     })
 }
 
-/// Undoes the blur `psf` in f32, without normalizing.
-///
-/// `gamma` is Tikhonov's penalty or, by default, the noise power of Wiener's filter.
+/// Undoes the blur `psf` in f32, by least squares under Tikhonov's penalty `gamma`.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_inverse_deconv(
     out: Out<af_array>,
@@ -46,6 +44,7 @@ pub extern "C" fn af_inverse_deconv(
     algo: Enum<af_inverse_deconv_algo>,
 ) -> af_err {
     produce("af_inverse_deconv", out, || {
-        deconvolution::inverse(&array("in", r#in)?, &array("psf", psf)?, gamma, algo.get("algo")?)
+        let (image, blur) = (array("in", r#in)?, array("psf", psf)?);
+        algo.get("algo").and_then(|()| deconvolution::inverse(&image, &blur, gamma))
     })
 }

@@ -18,7 +18,7 @@ fn check_zero(edge_pad: Enum<af_border_type>) -> Result<()> {
     Ok(())
 }
 
-/// The greatest element under the positive elements of a 2-D mask. Zeros surround the image.
+/// The greatest element under the positive elements of a 2-D mask. Nothing outside the image counts.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_dilate(out: Out<af_array>, r#in: af_array, mask: af_array) -> af_err {
     produce("af_dilate", out, || morph(&array("in", r#in)?, &array("mask", mask)?, 2, Greatest))

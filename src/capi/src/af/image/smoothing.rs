@@ -37,7 +37,7 @@ pub extern "C" fn af_gaussian_kernel(
 
 /// The mean around each pixel, weighted by nearness in place and in value; in f32 or f64.
 ///
-/// `spatial_sigma` counts up to 11.5. Each channel is filtered apart, whatever the flag says.
+/// Each channel is filtered apart, whatever the flag says.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_bilateral(
     out: Out<af_array>,
@@ -50,8 +50,6 @@ pub extern "C" fn af_bilateral(
 }
 
 /// The colour that each pixel has after up to `iter` moves to the mean of the similar pixels near it.
-///
-/// The means are whole numbers, so an image of floats should span much more than 0 to 1.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_mean_shift(
     out: Out<af_array>,

@@ -50,7 +50,7 @@ pub extern "C" fn af_fft_c2r(out: Out<af_array>, r#in: af_array, norm_factor: f6
 
 /// The Fourier transform of each matrix, times `norm_factor`.
 ///
-/// If every `odim` is positive, the input is first cut or padded with zeros to those extents.
+/// The input is first cut, or padded with zeros, to each `odim` that is positive.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_fft2(out: Out<af_array>, r#in: af_array, norm_factor: f64, odim0: dim_t, odim1: dim_t) -> af_err {
     produce("af_fft2", out, || fft(&array("in", r#in)?, Forward, &[odim0, odim1], norm_factor))
@@ -96,7 +96,7 @@ pub extern "C" fn af_fft2_c2r(out: Out<af_array>, r#in: af_array, norm_factor: f
 
 /// The Fourier transform of each volume, times `norm_factor`.
 ///
-/// If every `odim` is positive, the input is first cut or padded with zeros to those extents.
+/// The input is first cut, or padded with zeros, to each `odim` that is positive.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_fft3(
     out: Out<af_array>,

@@ -22,11 +22,6 @@ fn weighted(input: af_array, weights: af_array, dim: Option<dim_t>) -> Result<Mo
     Moments::new(&array("in", input)?, Some(&array("weights", weights)?), dim)
 }
 
-/// Along a dimension, ArrayFire's default variance is a sample's.
-fn bias_along(bias: Enum<af_var_bias>) -> Result<Bias> {
-    if bias.0 == af_var_bias::AF_VARIANCE_DEFAULT as i32 { Ok(Bias::Sample) } else { bias.get("bias") }
-}
-
 /// The flag of the older functions, which means the opposite of its name.
 fn flagged(isbiased: Flag) -> Bias {
     if isbiased.get() { Bias::Sample } else { Bias::Population }
@@ -56,10 +51,10 @@ pub extern "C" fn af_mean_all_weighted(real: Out<f64>, imag: Out<f64>, r#in: af_
     number("af_mean_all_weighted", real, imag, || weighted(r#in, weights, None)?.mean()?.first())
 }
 
-/// The variance along `dim`, in the type that `af_mean` gives. The default bias here is a sample's.
+/// The variance along `dim`, in the type that `af_mean` gives.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_var_v2(out: Out<af_array>, r#in: af_array, bias: Enum<af_var_bias>, dim: dim_t) -> af_err {
-    produce("af_var_v2", out, || plain(r#in, Some(dim))?.variance(bias_along(bias)?))
+    produce("af_var_v2", out, || plain(r#in, Some(dim))?.variance(bias.get("bias")?))
 }
 
 /// `af_var_v2`, of a sample if `isbiased`.
@@ -122,7 +117,7 @@ pub extern "C" fn af_meanvar(
     produce_all("af_meanvar", [("mean", mean), ("var", var)], || {
         let has_weights = !weights.is_null() && !array("weights", weights)?.is_empty();
         let moments = if has_weights { weighted(r#in, weights, Some(dim)) } else { plain(r#in, Some(dim)) }?;
-        Ok([moments.mean()?, moments.variance(bias_along(bias)?)?])
+        Ok([moments.mean()?, moments.variance(bias.get("bias")?)?])
     })
 }
 
@@ -152,7 +147,7 @@ pub extern "C" fn af_stdev_all(real: Out<f64>, imag: Out<f64>, r#in: af_array) -
     number("af_stdev_all", real, imag, || plain(r#in, None)?.deviation(Bias::Population)?.first())
 }
 
-/// The covariance of each column of `X` with the same column of `Y`, about the means of the whole matrices.
+/// The covariance of each column of `X` with the same column of `Y`.
 #[allow(non_snake_case)]
 #[unsafe(no_mangle)]
 pub extern "C" fn af_cov_v2(out: Out<af_array>, X: af_array, Y: af_array, bias: Enum<af_var_bias>) -> af_err {
