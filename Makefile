@@ -1,6 +1,7 @@
 # make           build the four libraries into build/lib
 # make demo      build, and run an example on the best device
 # make test      build, lint, and run every test
+# make quick     build, and run the tests that need only the CPU backend and a minute or two
 # make lint      rustfmt, clippy, the C++ compiler's warnings, ruff and mypy
 # make bench     time every workload beside its peers; BACKEND=cuda for a GPU
 # make install   into PREFIX (/usr/local) and LIBDIR (lib), under DESTDIR
@@ -34,7 +35,7 @@ NVRTC_FOLDER = $(shell find $(CURDIR)/$(VENV) -name 'libnvrtc.so.*' -exec dirnam
 WITH_NVRTC = $(if $(NVRTC_FOLDER),LD_LIBRARY_PATH="$${LD_LIBRARY_PATH:+$$LD_LIBRARY_PATH:}$(NVRTC_FOLDER)")
 NVIDIA_DRIVER := $(wildcard /dev/nvidiactl /proc/driver/nvidia/version /usr/lib/wsl/lib/libcuda.so.1)
 
-.PHONY: all compilers demo test lint bench install packages deb rpm tarball pkg dist
+.PHONY: all compilers demo test quick lint bench install packages deb rpm tarball pkg dist
 .PHONY: headers check-headers generated-headers notices clean
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
@@ -82,6 +83,10 @@ test: all lint check-headers $(VENV)/test.installed $(VENV)/nvrtc.installed
 	AF_CPU_SIMD=baseline $(WITH_NVRTC) $(CARGO) test --release --workspace --lib
 	$(WITH_NVRTC) $(VENV)/bin/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
+quick: all $(VENV)/test.installed
+	$(CARGO) test --package ferrofire-core
+	$(VENV)/bin/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -k 'not (opencl or cuda or narrower or install)'
+
 lint: compilers $(VENV)/test.installed
 	@$(CARGO) fmt --version >/dev/null 2>&1 && $(CARGO) clippy --version >/dev/null 2>&1 \
 	    || { echo "Installing rustfmt and clippy"; rustup component add rustfmt clippy; }
@@ -93,8 +98,11 @@ lint: compilers $(VENV)/test.installed
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 
+MEASURED = $(BUILD)/lib/libaf$(BACKEND).so.3 $(if $(filter cpu,$(BACKEND)),,--gpu)
 bench: all $(VENV)/test.installed $(VENV)/$(if $(filter cpu,$(BACKEND)),peers,gpu-peers).installed
-	$(VENV)/bin/python tools/yardstick $(BUILD)/lib/libaf.so.3 --backend $(BACKEND) $(if $(filter cpu,$(BACKEND)),,--gpu)
+	$(VENV)/bin/python tools/yardstick $(MEASURED)
+	$(VENV)/bin/python tools/yardstick $(MEASURED) --suite breadth
+	$(WITH_NVRTC) $(VENV)/bin/python tools/race $(MEASURED)
 	$(CC) -O2 -Wall -Wextra -Werror tools/overhead.c -ldl -lm -o $(BUILD)/overhead
 	$(WITH_NVRTC) $(BUILD)/overhead $(BUILD)/lib/libaf$(BACKEND).so.3
 

@@ -99,7 +99,8 @@ def test_generators_and_lookups_fuse(af):
         af.new("af_lookup", x, rows, 1),
     ):
         total(af, lazy)
-    assert memory(af)[0] - before <= 1024
+    del lazy
+    assert memory(af)[0] - before <= 3 * 1024, "only the sum, and what is worked out once for each index"
 
 
 @pytest.mark.parametrize("dtype", ["u8", "s16", "f32", "f64", "c64"])

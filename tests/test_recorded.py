@@ -1,6 +1,7 @@
 """Calls recorded from ArrayFire give its answers, and the same calls with one mistake are refused."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -62,3 +63,9 @@ def test_replay_on_narrower_simd(unified, family, level):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_misuse(af, backend, family):
     run_tool("misuse", af, backend, family)
+
+
+def test_each_known_difference_has_a_test_of_the_right_value():
+    tests = "".join(path.read_text() for path in (ROOT / "tests").rglob("test_*.py"))
+    for cause in (ROOT / "tests_c/known-differences.txt").read_text().split("\n\n")[1:]:
+        assert f"def {re.fullmatch(r'# .+: (test_.+)', cause.splitlines()[0])[1]}(" in tests

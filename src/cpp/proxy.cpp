@@ -77,30 +77,23 @@ struct Part {
         store(swappedWithLast(values, loopDim));
     }
 
-    // A view of the parent counts as sharing it, and then the whole parent would be copied before the write.
-    void write(const Part &source) {
-        array values = source.read();
-        if (&source.parent == &parent) values = values.copy();
-        write(values);
-    }
-
     [[gnu::noinline]] void fill(const Scalar &value) { store(value.filling(shape(), parent.type())); }
 
-    // As above: once the result is stored, it holds no view of the parent.
-    void writeComputed(const array &values) {
-        values.eval();
+    // A view counts as sharing the parent, which then moves away from any pointer to it. So none outlives the read.
+    void write(const Part &source) {
+        array values = source.read();
+        if (&source.parent == &parent) values = tile(values, 1);
         write(values);
     }
 
     [[gnu::noinline]] void update(Binary op, const array &operand) {
         const array result = make(op, read(), operand, gforGet());
-        writeComputed(result);
+        write(result);
     }
 
     [[gnu::noinline]] void update(Binary op, const Scalar &operand) {
-        array values = read();
-        values = updated(op, values, operand);
-        writeComputed(values);
+        const array result = updated(op, read(), operand);
+        write(result);
     }
 };
 

@@ -6,7 +6,7 @@
 use std::ffi::c_void;
 use std::sync::OnceLock;
 
-use ferrofire_core::{Array, Error, Latch, Result, error};
+use ferrofire_core::{Array, Error, Lock, Result, error};
 use ferrofire_ops::sparse::Sparse;
 
 use crate::registry;
@@ -27,7 +27,7 @@ struct Slot<T> {
     value: Option<T>,
 }
 
-type Chunk<T> = Box<[Latch<Slot<T>>]>;
+type Chunk<T> = Box<[Lock<Slot<T>>]>;
 
 pub struct Table<T> {
     kind: usize,
@@ -35,12 +35,12 @@ pub struct Table<T> {
     noun: &'static str,
     chunks: [OnceLock<Chunk<T>>; CHUNKS],
     /// The slots that were given back, and how many have ever been used.
-    vacant: Latch<(Vec<u32>, u32)>,
+    vacant: Lock<(Vec<u32>, u32)>,
 }
 
 impl<T: Clone> Table<T> {
     pub const fn new(kind: usize, noun: &'static str) -> Self {
-        Self { kind, noun, chunks: [const { OnceLock::new() }; CHUNKS], vacant: Latch::new((Vec::new(), 0)) }
+        Self { kind, noun, chunks: [const { OnceLock::new() }; CHUNKS], vacant: Lock::new((Vec::new(), 0)) }
     }
 
     pub fn insert(&self, value: T) -> Handle {
@@ -49,7 +49,7 @@ impl<T: Clone> Table<T> {
             freed.pop().unwrap_or_else(|| std::mem::replace(used, *used + 1))
         };
         let (chunk, position) = locate(number);
-        let empty = |_| Latch::new(Slot { generation: 0, value: None });
+        let empty = |_| Lock::new(Slot { generation: 0, value: None });
         let mut slot =
             self.chunks[chunk].get_or_init(|| (0..FIRST_CHUNK << chunk).map(empty).collect())[position].lock();
         slot.value = Some(value);

@@ -104,6 +104,7 @@ pub fn install(role: Role, handle: Option<Handle>) -> Result<()> {
     let can_allocate = callbacks.as_ref().is_none_or(|callbacks| callbacks.lock().alloc.is_some());
     ensure!(can_allocate, Argument, "handle is a manager with no alloc callback");
     let devices = registry::devices(backend)?;
+    devices.iter().try_for_each(|&device| ferrofire_core::catch_up(device))?;
     let seat = |manager: Option<Arc<Installed>>| {
         for device in devices.iter().filter(|_| role == Role::Device) {
             device.pool().manager.set(manager.clone().map(|manager| manager as Arc<dyn Manager>));

@@ -1,5 +1,7 @@
 //! Where an array's elements lie in a buffer.
 
+use std::ops::Range;
+
 use crate::shape::permute;
 use crate::{MAX_RANK, Shape};
 
@@ -60,6 +62,24 @@ impl Layout {
             part.strides[dim] *= step;
         }
         part
+    }
+
+    /// The part whose coordinates along `dim` are in `range`.
+    pub fn slab(&self, dim: usize, range: Range<usize>) -> Self {
+        let offset = self.offset.wrapping_add_signed(range.start as isize * self.strides[dim]);
+        Self { shape: self.shape.shortened(dim, range.len()), offset, ..*self }
+    }
+
+    /// The same elements with `dim` as two dimensions, of which the first is so long, if there is one to spare.
+    pub fn split(&self, dim: usize, first: usize) -> Option<Self> {
+        let (mut extents, mut strides) = (*self.shape, self.strides);
+        extents.copy_within(dim..MAX_RANK - 1, dim + 1);
+        strides.copy_within(dim..MAX_RANK - 1, dim + 1);
+        (self.shape[MAX_RANK - 1] == 1).then(|| {
+            (extents[dim], extents[dim + 1]) = (first, extents[dim] / first);
+            strides[dim + 1] *= first as isize;
+            Some(Self { shape: Shape::new(&extents).ok()?, strides, offset: self.offset })
+        })?
     }
 
     /// See [`Shape::permuted`].

@@ -55,6 +55,17 @@ impl Shape {
         !self.is_empty() && self.0.iter().filter(|&&extent| extent > 1).count() == 1
     }
 
+    /// Whether `dim` counts a few large planes, such as colours or coordinates, which one program can take side by side.
+    #[inline]
+    pub fn has_planes(&self, dim: usize) -> bool {
+        (2..=9).contains(&self.0[dim]) && self.0[..dim].iter().product::<usize>() >= 64
+    }
+
+    /// The dimension of planes whose loss leaves `other`.
+    pub fn planes_beyond(&self, other: &Self) -> Option<usize> {
+        (0..MAX_RANK).find(|&dim| self.has_planes(dim) && self.collapsed(dim..dim + 1) == *other)
+    }
+
     /// The same number of elements in one column.
     #[inline]
     pub fn flat(&self) -> Self {
@@ -92,6 +103,27 @@ impl Shape {
     /// Dimension `d` of the result is dimension `order[d]` of this; those past `order` stay.
     pub fn permuted(&self, order: &[usize]) -> Self {
         Self(permute(self.0, order))
+    }
+
+    /// The largest box of at most `most` elements, or one, whose elements follow each other.
+    pub fn leading(&self, most: usize) -> Self {
+        Self(std::array::from_fn(|dim| (most / self.0[..dim].iter().product::<usize>()).clamp(1, self.0[dim])))
+    }
+
+    /// How many boxes with these sides cover it.
+    pub fn boxes(&self, sides: &Self) -> usize {
+        self.0.iter().zip(sides.0).map(|(extent, side)| extent.div_ceil(side)).product()
+    }
+
+    /// The corner and the shape of one of them.
+    pub fn nth_box(&self, sides: &Self, mut number: usize) -> ([usize; MAX_RANK], Self) {
+        let (mut corner, mut shape) = ([0; MAX_RANK], *sides);
+        for dim in 0..MAX_RANK {
+            let count = self.0[dim].div_ceil(sides[dim]);
+            (corner[dim], number) = (number % count * sides[dim], number / count);
+            shape.0[dim] = sides[dim].min(self.0[dim] - corner[dim]);
+        }
+        (corner, shape)
     }
 
     /// The shape that both stretch to, where each extent is equal or 1.

@@ -30,6 +30,12 @@ pub fn span(category: &str, name: &str) -> Option<Span> {
     if MAY_BE_ON.load(Relaxed) { Span::start(category, name) } else { None }
 }
 
+/// Whether spans may be recorded.
+#[inline]
+pub fn is_on() -> bool {
+    MAY_BE_ON.load(Relaxed)
+}
+
 #[inline]
 pub fn transfer(direction: &str, bytes: usize) -> Option<Span> {
     span("transfer", direction).map(|span| span.with("bytes", bytes))

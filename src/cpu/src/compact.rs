@@ -5,7 +5,7 @@ use ferrofire_core::{Buffer, DType, Program, Result};
 use crate::element::Elements;
 use crate::eval::Plan;
 use crate::parallel::{self, piece};
-use crate::simd::{Simd, vectorized};
+use ferrofire_loops::simd::{Simd, vectorized};
 
 const WORD: usize = u64::BITS as usize;
 /// The elements of one task.

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use ferrofire_core::device::{DeviceInfo, Draw, Factorizations, Fused, Memory, Random, ReduceOp, Scan};
-use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Program, Result, View, ensure, trace};
+use ferrofire_core::device::{DeviceInfo, Draw, Factorizations, Fused, Memory, Random, Scan};
+use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Program, Result, Shape, View, ensure, trace};
 
 use crate::element::Elements;
 use crate::parallel::copy;
@@ -80,12 +80,15 @@ impl Memory for Cpu {
 
 impl Fused for Cpu {
     fn map(&'static self, program: &Program, outputs: &[View]) -> Result<()> {
-        map::map(program, outputs);
-        Ok(())
+        map::map(program, outputs)
     }
 
-    fn reduce(&'static self, program: &Program, op: ReduceOp, dims: Range<usize>, outputs: &[&Buffer]) -> Result<()> {
-        reduce::reduce(program, op, dims, outputs)
+    fn reduce(&'static self, program: &Program, dims: Range<usize>, outputs: &[View]) -> Result<()> {
+        reduce::reduce(program, dims, outputs)
+    }
+
+    fn holds_lines(&self, shape: &Shape, dims: Range<usize>, size: usize) -> bool {
+        reduce::holds_lines(shape, dims, size)
     }
 
     fn histogram(&'static self, program: &Program, rank: usize, bins: usize, output: &Buffer) -> Result<()> {

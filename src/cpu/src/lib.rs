@@ -1,20 +1,19 @@
 //! The CPU device: SIMD loops over blocks, on a thread pool.
 //!
 //! A primitive makes a [`eval::Plan`] of its program, splits the work into [`parallel`] tasks, and reads the values
-//! block by block. Its own loops go in [`simd::vectorized`], and [`with_type!`] picks their element type.
+//! block by block. The loops that it runs on them are in `ferrofire_loops`.
 
 mod compact;
 mod device;
-pub mod element;
-pub mod eval;
+mod element;
+mod eval;
 mod fourier;
 mod histogram;
 mod info;
 mod linear;
 mod map;
-pub mod math;
-mod monoid;
 pub mod parallel;
+mod parts;
 mod platform;
 mod random;
 mod recurrence;
@@ -22,7 +21,6 @@ mod reduce;
 mod regions;
 mod scan;
 mod scatter;
-pub mod simd;
 mod sort;
 #[cfg(test)]
 mod tests;

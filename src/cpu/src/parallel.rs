@@ -2,6 +2,7 @@
 //!
 //! A single task runs on the caller and touches no pool, so a task should be worth waking a thread: some 20 µs.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
@@ -101,15 +102,19 @@ impl Iterator for Tasks<'_> {
 
 /// Calls `worker` once on each thread that takes part, for work that keeps some state from task to task.
 pub fn workers(count: usize, worker: &(dyn Fn(Tasks) + Sync)) {
-    let Some(pool) = (count > 1).then(pool).flatten() else {
+    thread_local!(static IS_SHARING: Cell<bool> = const { Cell::new(false) });
+    // Work within a shared task finds every thread busy.
+    let Some(pool) = (count > 1 && !IS_SHARING.get()).then(pool).flatten() else {
         return worker(Tasks { claimed: 0..count, next: &AtomicUsize::new(count), count, threads: 1 });
     };
     let (next, panic, threads) = (AtomicUsize::new(0), Lock::new(None), pool.current_num_threads().min(count));
     let work: &(dyn Fn() + Sync) = &|| {
         let tasks = Tasks { claimed: 0..0, next: &next, count, threads };
+        IS_SHARING.set(true);
         if let Err(payload) = catch_unwind(AssertUnwindSafe(|| worker(tasks))) {
             panic.replace(Some(payload));
         }
+        IS_SHARING.set(false);
     };
     // Unlike a rayon scope, this does not wait for a thread that has yet to wake when the tasks run out.
     // SAFETY: helpers use `work` only under the read lock, and it is withdrawn under the write lock before we return.

@@ -8,8 +8,9 @@ use ferrofire_core::{Buffer, Result};
 
 use crate::device::Cpu;
 use crate::element::Elements;
-use crate::simd::vectorized;
-use crate::{parallel, with_type};
+use crate::parallel;
+use ferrofire_loops::simd::vectorized;
+use ferrofire_loops::with_type;
 
 const LANES: usize = 8;
 /// The multiplications that are worth a task.

@@ -3,29 +3,23 @@
 //! The elements form rows of `inner` lanes. A thread scans a tile of rows by itself, in the cache; then it waits for
 //! the totals of the tiles before, puts them in front, and hands them on.
 
-use std::marker::PhantomData;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use bytemuck::{Pod, cast_slice_mut};
-use ferrofire_core::device::{ReduceOp, Scan};
+use bytemuck::cast_slice_mut;
+use ferrofire_core::device::Scan;
 use ferrofire_core::{Buffer, Program, Result};
 
 use crate::element::Elements;
 use crate::eval::{Evaluator, Plan};
-use crate::monoid::{Monoid, with_monoid};
 use crate::parallel::{self, piece};
-use crate::simd::vectorized;
+use ferrofire_loops::running::{STRIP_BYTES, running};
 
 const TILE_BYTES: usize = 256 << 10;
-/// The most bytes of a row in one tile.
-const STRIP_BYTES: usize = 16 << 10;
-/// Neighbours in a single lane are scanned so many at a time, so that only every eighth addition waits for another.
-const RUN: usize = 8;
 
 pub fn scan(program: &Program, Scan { op, dim, inclusive }: Scan, output: &Buffer) -> Result<()> {
     let ([inner, count, outer], dtype) = (program.shape.split(dim..dim + 1), program.result_dtype());
-    let loops: &dyn Running = with_monoid!(op, dtype, M, T => &Loops::<M, T>(PhantomData));
+    let loops = running(op, dtype);
     let (plan, size, is_segmented) = (Plan::new(program), dtype.size(), program.results.len() > 1);
     let strip = inner.min(STRIP_BYTES / size);
     let most_rows = TILE_BYTES / size / strip;
@@ -84,108 +78,3 @@ pub fn scan(program: &Program, Scan { op, dim, inclusive }: Scan, output: &Buffe
     });
     Ok(())
 }
-
-/// `values` holds whole rows of as many lanes as there are totals, and `heads` has a byte for each value.
-trait Running: Sync {
-    fn reset(&self, totals: &mut [u8]);
-
-    /// Replaces each value with its lane's total so far.
-    fn run(&self, totals: &mut [u8], values: &mut [u8], heads: Option<&[u8]>, inclusive: bool);
-
-    /// Puts each lane's carry in front of its values up to its first head, which ends the carry.
-    fn prepend(&self, carry: &mut [u8], values: &mut [u8], heads: Option<&[u8]>);
-}
-
-struct Loops<M, T>(PhantomData<fn(M, T)>);
-
-impl<M: Monoid<T, 1>, T: Pod> Loops<M, T> {
-    const NOTHING: T = M::IDENTITY[0];
-
-    #[inline(always)]
-    fn join(a: T, b: T) -> T {
-        M::combine([a], [b])[0]
-    }
-
-    #[inline(always)]
-    fn step(total: &mut T, value: &mut T, head: u8, inclusive: bool) {
-        let before = if head != 0 { Self::NOTHING } else { *total };
-        *total = Self::join(before, *value);
-        *value = if inclusive { *total } else { before };
-    }
-
-    #[inline(always)]
-    fn run_one_lane(mut total: T, values: &mut [T], inclusive: bool) -> T {
-        let (runs, rest) = values.as_chunks_mut::<RUN>();
-        for run in runs {
-            let mut own = Self::NOTHING;
-            for value in run {
-                Self::step(&mut own, value, 0, inclusive);
-                *value = Self::join(total, *value);
-            }
-            total = Self::join(total, own);
-        }
-        rest.iter_mut().for_each(|value| Self::step(&mut total, value, 0, inclusive));
-        total
-    }
-}
-
-impl<M: Monoid<T, 1>, T: Pod> Running for Loops<M, T> {
-    fn reset(&self, totals: &mut [u8]) {
-        cast_slice_mut(totals).fill(Self::NOTHING);
-    }
-
-    fn run(&self, totals: &mut [u8], values: &mut [u8], heads: Option<&[u8]>, inclusive: bool) {
-        let (totals, values): (&mut [T], &mut [T]) = (cast_slice_mut(totals), cast_slice_mut(values));
-        match (totals, heads) {
-            ([total], None) if inclusive => *total = Self::run_one_lane(*total, values, true),
-            ([total], None) => *total = Self::run_one_lane(*total, values, false),
-            ([total], Some(heads)) => {
-                let mut running = *total;
-                values
-                    .iter_mut()
-                    .zip(heads)
-                    .for_each(|(value, &head)| Self::step(&mut running, value, head, inclusive));
-                *total = running;
-            }
-            (totals, heads) => vectorized(
-                #[inline(always)]
-                move |_| {
-                    let lanes = totals.len();
-                    for (n, row) in values.chunks_exact_mut(lanes).enumerate() {
-                        let heads = heads.map_or(&NO_HEADS[..], |heads| &heads[n * lanes..]);
-                        for ((total, value), &head) in totals.iter_mut().zip(row).zip(heads) {
-                            Self::step(total, value, head, inclusive);
-                        }
-                    }
-                },
-            ),
-        }
-    }
-
-    fn prepend(&self, carry: &mut [u8], values: &mut [u8], heads: Option<&[u8]>) {
-        let (carry, values): (&mut [T], &mut [T]) = (cast_slice_mut(carry), cast_slice_mut(values));
-        vectorized(
-            #[inline(always)]
-            move |_| {
-                if let [carry] = carry {
-                    let first_head = heads.and_then(|heads| heads.iter().position(|&head| head != 0));
-                    let (open, front) = (first_head.unwrap_or(values.len()), *carry);
-                    for value in &mut values[..open] {
-                        *value = Self::join(front, *value);
-                    }
-                    return first_head.into_iter().for_each(|_| *carry = Self::NOTHING);
-                }
-                let lanes = carry.len();
-                for (n, row) in values.chunks_exact_mut(lanes).enumerate() {
-                    let heads = heads.map_or(&NO_HEADS[..], |heads| &heads[n * lanes..]);
-                    for ((carry, value), &head) in carry.iter_mut().zip(row).zip(heads) {
-                        *carry = if head != 0 { Self::NOTHING } else { *carry };
-                        *value = Self::join(*carry, *value);
-                    }
-                }
-            },
-        );
-    }
-}
-
-static NO_HEADS: [u8; STRIP_BYTES] = [0; STRIP_BYTES];

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ferrofire_core::{Buffer, DType, Program};
 
 use crate::eval::{Evaluator, Plan};
-use crate::with_type;
+use ferrofire_loops::with_type;
 
 pub fn scatter(program: &Program, output: &Buffer) {
     let (dtype, index) = (program.result_dtype(), program.dtype(program.results[1]));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::{ReduceOp, Scan};
+use ferrofire_core::device::Scan;
 use ferrofire_core::*;
 
 use crate::device;
@@ -43,8 +43,9 @@ fn windows_follow_their_edge_rules() {
         for (source, extents) in sources.into_iter().flat_map(|source| boxes.map(|extents| (source, extents))) {
             for starts in [[0, 0, 0], [-7, 2, -1], [0, -3, 0]] {
                 let read = |at: [usize; 3]| {
-                    let along =
-                        |dim: usize| Edge { dim, rule, start: starts[dim], extent: source[dim] }.source(at[dim]);
+                    let along = |dim: usize| {
+                        Edge { dim, rule, start: starts[dim], step: 1, extent: source[dim] }.source(at[dim])
+                    };
                     Some(1 + along(0)? + source[0] * (along(1)? + source[1] * along(2)?))
                 };
                 let wanted: Vec<_> = coordinates(extents).map(|at| read(at).unwrap_or(0) as i32).collect();
@@ -61,7 +62,7 @@ fn a_strided_output_keeps_its_gaps() {
         let target = numbered(&[2 * rows, columns]);
         let part = |whole: &Layout| whole.sliced(shape(&[rows, columns]), &[1, columns - 1], &[2, -1]);
         let source = Array::coordinates(device(), S32, 1, columns).unwrap();
-        target.assign(Sharing::Private, part, &source).unwrap();
+        target.assign(part, &source).unwrap();
         let wanted = (0..2 * rows * columns).map(|n| if n % 2 == 0 { n + 1 } else { columns - 1 - n / (2 * rows) });
         assert!(values::<i32>(&target).into_iter().eq(wanted.map(|n| n as i32)));
     }
@@ -180,7 +181,7 @@ fn extremes_skip_nan_and_keep_the_first_of_a_tie() {
 #[allow(clippy::unnecessary_cast, reason = "each expression stands for every integer type")]
 fn integers_have_an_answer_at_every_extreme() {
     for dtype in [S8, U8, S16, U16, S32, U32, S64, U64] {
-        crate::with_type!(dtype, T in integer => {
+        ferrofire_loops::with_type!(dtype, T in integer => {
             let ends = [T::MIN, T::MIN + 1, T::MAX - 1, T::MAX, !0, 0, 1, 2, 7, T::BITS as T - 1, T::BITS as T];
             let (a, b) = (stored(dtype, &[11], &ends), stored(dtype, &[1, 11], &ends));
             let check = |op, wanted: fn(T, T) -> T| {
@@ -202,7 +203,7 @@ fn integers_have_an_answer_at_every_extreme() {
 fn indices_outside_the_buffer_are_harmless() {
     let (array, indices) = (numbered(&[256]), stored(S64, &[3], &[-1, 5, i64::MAX]));
     assert_eq!(values::<i32>(&array.gather(|_| Ok(indices.clone())).unwrap()), [1, 6, 256]);
-    array.scatter(Sharing::Private, |_| Ok(indices.clone()), &numbered(&[3])).unwrap();
+    array.scatter(|_| Ok(indices.clone()), &numbered(&[3])).unwrap();
     assert!(values::<i32>(&array).into_iter().eq((1..=256).map(|n| if n == 6 { 2 } else { n })));
 }
 

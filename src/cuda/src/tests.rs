@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use ferrofire_core::DType::{self, *};
 use ferrofire_core::device::{
-    Backend, DeviceInfo, Distribution, Draw, Event, Feedback, Fft, FftKind, Generator, Packed, Payload, Place,
-    ReduceOp, Runs, Scan,
+    Backend, DeviceInfo, Distribution, Draw, Event, Feedback, Fft, FftKind, Generator, Packed, Payload, Place, Runs,
+    Scan,
 };
 use ferrofire_core::{
-    Address, Array, BinaryOp, Buffer, DeviceRef, EdgeRule, Layout, Result, Scalar, Shape, Sharing, UnaryOp,
+    Address, Array, BinaryOp, Buffer, DeviceRef, EdgeRule, Layout, ReduceOp, Result, Scalar, Shape, UnaryOp,
 };
 use ferrofire_gpu::{Arguments, Capabilities, Dialect, Driver, FftLibrary, Gpu, Kernel};
 
@@ -183,7 +183,7 @@ fn every_kind_of_access_compiles() -> Result<()> {
             }
             let positions = |layout: &Layout| Ok(Array::positions(device, S64, layout));
             sum.binary(BinaryOp::Add, &a.gather(positions)?)?.eval()?;
-            stored(device, dtype, &extents)?.scatter(Sharing::Shared, positions, &a)?;
+            stored(device, dtype, &extents)?.scatter(positions, &a)?;
         }
         let mut many_scalars = stored(device, C64, &[7])?;
         for n in 0..100 {
@@ -205,8 +205,11 @@ fn every_other_pass_compiles() -> Result<()> {
         }
         for (dtype, label) in [(F32, U32), (F64, U64)] {
             let (a, labels) = (stored(device, dtype, &[999, 999])?, stored(device, label, &[999, 999])?);
-            Array::reduce_together([&a, &labels], ReduceOp::Least, 0..1)?;
-            Array::reduce_together([&a, &a, &a], ReduceOp::Moments, 1..2)?;
+            for dims in [0..1, 1..2, 0..2] {
+                let centred = a.binary(BinaryOp::Sub, &a.reduce(ReduceOp::Sum, dims.clone())?)?;
+                Array::eval_all(&[centred.least(&labels, dims)?, centred])?;
+            }
+            a.rearranged(|layout| layout.permuted(&[1, 0]))?.binary(BinaryOp::Add, &a)?.eval()?;
         }
         [9, 1 << 20].into_iter().try_for_each(|bins| stored(device, S32, &[999])?.histogram(2, bins).map(drop))?;
         stored(device, B8, &[1 << 20])?.compact().map(drop)
@@ -219,10 +222,10 @@ fn every_reduction_compiles() -> Result<()> {
         let ops = [ReduceOp::Sum, ReduceOp::Max, ReduceOp::Product, ReduceOp::Min];
         for (dtype, ops) in [(F32, &ops[..]), (C32, &ops), (C64, &ops[..2]), (U8, &ops[1..2]), (S64, &ops[2..])] {
             for (dim, &op) in [0, 1, 1, 0].into_iter().zip(ops) {
-                stored(device, dtype, &[1000, 1000])?.reduce(op, dim..dim + 1)?;
+                stored(device, dtype, &[1000, 1000])?.reduce(op, dim..dim + 1)?.eval()?;
             }
         }
-        stored(device, F32, &[65537, 65537])?.reduce(ReduceOp::Sum, 0..1).map(drop)
+        stored(device, F32, &[65537, 65537])?.reduce(ReduceOp::Sum, 0..1)?.eval()
     })
 }
 

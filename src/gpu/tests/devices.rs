@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use bytemuck::{Pod, cast_slice, pod_read_unaligned};
 use ferrofire_core::BinaryOp::{Add, Mul, Sub};
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::{Distribution, Draw, Generator, ReduceOp};
-use ferrofire_core::{Array, Buffer, DeviceRef, Edge, EdgeRule, Layout, Lock, Result, Scalar, Shape, Sharing};
+use ferrofire_core::device::{Distribution, Draw, Generator};
+use ferrofire_core::{Array, Buffer, DeviceRef, Edge, EdgeRule, Layout, Lock, ReduceOp, Result, Scalar, Shape};
 
 /// One test at a time, so that each can count its compilations.
 fn on_each_device(test: impl Fn(DeviceRef) -> Result<()>) -> Result<()> {
@@ -76,7 +76,7 @@ fn a_write_stops_at_the_end_of_its_view() -> Result<()> {
             let mut values: Vec<u8> = noise(60_000).into_iter().map(|value| value as u8).collect();
             let (target, source) =
                 (upload(device, U8, &[60_000], &values)?, upload(device, U8, &[len], &values[..len])?);
-            target.assign(Sharing::Shared, |whole| whole.sliced(source.shape(), &[start], &[1]), &source)?;
+            target.assign(|whole| whole.sliced(source.shape(), &[start], &[1]), &source)?;
             values.copy_within(..len, start);
             assert!(download::<u8>(&target)? == values, "{len} from {start}");
         }
@@ -91,7 +91,8 @@ fn windows_follow_their_edge_rules() -> Result<()> {
         let source = upload(device, S32, &[64, 7], &values)?;
         for rule in [EdgeRule::Wrap, EdgeRule::Clamp, EdgeRule::Mirror, EdgeRule::Zero] {
             for (extents, starts) in [([300, 31], [-150, -16]), ([64, 400], [0, -20])] {
-                let along = |dim, at| Edge { dim, rule, start: starts[dim], extent: source.shape()[dim] }.source(at);
+                let along =
+                    |dim, at| Edge { dim, rule, start: starts[dim], step: 1, extent: source.shape()[dim] }.source(at);
                 let at = |n: usize| Some(values[along(0, n % extents[0])? + 64 * along(1, n / extents[0])?]);
                 let expected: Vec<_> = (0..extents[0] * extents[1]).map(|n| at(n).unwrap_or(0)).collect();
                 let window = source.window(Shape::new(&extents)?, &starts, rule)?;
@@ -112,7 +113,7 @@ fn gathers_clamp_and_scatters_skip() -> Result<()> {
         let gathered: Vec<_> = indices.iter().map(|&at| values[at.clamp(0, (1 << 15) - 1) as usize]).collect();
         assert!(download::<i32>(&source.gather(locate)?)? == gathered);
 
-        source.scatter(Sharing::Shared, locate, &scalar(device, S32, -1.0))?;
+        source.scatter(locate, &scalar(device, S32, -1.0))?;
         let scattered: Vec<_> = values.iter().enumerate().map(|(n, &old)| if n % 2 == 0 { -1 } else { old }).collect();
         assert!(download::<i32>(&source)? == scattered);
         Ok(())

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ffi::{c_int, c_uint, c_void};
 
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::{Address, Array, Buffer, Shape, Sharing, ensure};
+use ferrofire_core::{Address, Array, Buffer, Shape, catch_up, ensure};
 use ferrofire_ops::sparse::Matrix;
 
 use super::defines::{af_array, af_dtype, af_err, af_source, dim_t};
@@ -99,9 +99,9 @@ pub unsafe extern "C" fn af_write_array(
         let (source, data) = (src.get("src")?, arg::non_null("data", data.cast_mut())?);
         ensure!(bytes <= target.bytes(), Size, "bytes is {bytes}, but arr holds {}", target.bytes());
         if target.is_view() || !target.layout().is_contiguous() {
-            target.rebind(&target.copy()?);
+            target.rebind(target.copy()?);
         }
-        let (view, device) = (target.writable(Sharing::Shared)?, target.device());
+        let (view, device) = (target.writable()?, target.device());
         let offset = view.layout.offset * target.dtype().size();
         match source {
             af_source::afHost => {
@@ -152,7 +152,10 @@ pub extern "C" fn af_retain_array(out: Out<af_array>, r#in: af_array) -> af_err 
 /// How many handles, views and lazy expressions hold the array's memory; 0 while it is lazy.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_get_data_ref_count(use_count: Out<c_int>, r#in: af_array) -> af_err {
-    answer("af_get_data_ref_count", use_count, || Ok(matrix::held("in", r#in)?.values().holders() as c_int))
+    answer("af_get_data_ref_count", use_count, || {
+        let matrix = matrix::held("in", r#in)?;
+        catch_up(matrix.values().device()).map(|()| matrix.values().holders() as c_int)
+    })
 }
 
 /// Computes and stores a lazy array. Results never depend on calling this.

@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_int as cublasMath_t};
 
 use ferrofire_core::device::Backend;
-use ferrofire_core::{DeviceRef, Result, ensure, error};
+use ferrofire_core::{DeviceRef, Result, catch_up, ensure, error};
 use ferrofire_cuda::{Cuda, Stream as cudaStream_t};
 use ferrofire_gpu::Gpu;
 
@@ -20,7 +20,10 @@ fn driver(device: impl FnOnce() -> Result<DeviceRef>) -> Result<&'static Cuda> {
 /// Lends the stream on which a device does all its work, in its primary context.
 #[unsafe(no_mangle)]
 pub extern "C" fn afcu_get_stream(stream: Out<cudaStream_t>, id: c_int) -> af_err {
-    answer("afcu_get_stream", stream, || driver(|| registry::numbered(id))?.stream())
+    answer("afcu_get_stream", stream, || {
+        let cuda = driver(|| registry::numbered(id))?;
+        catch_up(registry::numbered(id)?).and_then(|()| cuda.stream())
+    })
 }
 
 /// CUDA's number for a device. Ours are sorted by speed.

@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use ferrofire_core::device::Event;
-use ferrofire_core::{Lock, Result};
+use ferrofire_core::{Lock, Result, catch_up};
 
 use super::defines::af_err;
 use crate::arg::Out;
@@ -41,7 +41,9 @@ pub extern "C" fn af_delete_event(eventHandle: af_event) -> af_err {
 #[unsafe(no_mangle)]
 pub extern "C" fn af_mark_event(eventHandle: af_event) -> af_err {
     entry("af_mark_event", || {
-        EVENTS.get("eventHandle", eventHandle)?.replace(registry::device()?.mark()?);
+        let (event, device) = (EVENTS.get("eventHandle", eventHandle)?, registry::device()?);
+        catch_up(device)?;
+        event.replace(device.mark()?);
         Ok(())
     })
 }

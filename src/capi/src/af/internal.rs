@@ -2,12 +2,18 @@
 
 use std::ffi::{c_uint, c_void};
 
-use ferrofire_core::{Address, Array, Buffer, Layout, ensure, error};
+use ferrofire_core::{Address, Array, Buffer, Layout, Result, catch_up, ensure, error};
 
 use super::defines::{af_array, af_dtype, af_err, af_source, dim_t};
 use crate::arg::{self, Enum, Out, held, non_null};
 use crate::call::{answer, entry, produce};
 use crate::{managers, registry};
+
+/// The array, once it has all the memory that it would have in ArrayFire.
+fn placed(handle: af_array) -> Result<Array> {
+    let array = held("arr", handle)?;
+    catch_up(array.device()).map(|()| array)
+}
 
 /// An array whose elements lie `strides` apart from `offset` on. The first stride must be 1.
 ///
@@ -61,7 +67,7 @@ pub extern "C" fn af_get_strides(
 ) -> af_err {
     entry("af_get_strides", || {
         let outs = [s0.require("s0")?, s1.require("s1")?, s2.require("s2")?, s3.require("s3")?];
-        outs.iter().zip(held("arr", arr)?.layout().strides).for_each(|(out, stride)| out.set(stride as dim_t));
+        outs.iter().zip(placed(arr)?.layout().strides).for_each(|(out, stride)| out.set(stride as dim_t));
         Ok(())
     })
 }
@@ -69,32 +75,32 @@ pub extern "C" fn af_get_strides(
 /// How many elements of its memory come before the array's first.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_get_offset(offset: Out<dim_t>, arr: af_array) -> af_err {
-    answer("af_get_offset", offset, || Ok(held("arr", arr)?.layout().offset as dim_t))
+    answer("af_get_offset", offset, || Ok(placed(arr)?.layout().offset as dim_t))
 }
 
 /// The start of the array's memory, without its offset. Nothing is copied or locked.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_get_raw_ptr(ptr: Out<*mut c_void>, arr: af_array) -> af_err {
-    answer("af_get_raw_ptr", ptr, || Ok(held("arr", arr)?.expose()?.buffer.address().0 as *mut c_void))
+    answer("af_get_raw_ptr", ptr, || Ok(placed(arr)?.expose()?.buffer.address().0 as *mut c_void))
 }
 
 /// Whether the elements follow each other with no gaps, at whatever offset.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_is_linear(result: Out<bool>, arr: af_array) -> af_err {
-    answer("af_is_linear", result, || Ok(held("arr", arr)?.layout().is_contiguous()))
+    answer("af_is_linear", result, || Ok(placed(arr)?.layout().is_contiguous()))
 }
 
 /// Whether it is not a view of another array's memory.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_is_owner(result: Out<bool>, arr: af_array) -> af_err {
-    answer("af_is_owner", result, || Ok(!held("arr", arr)?.is_view()))
+    answer("af_is_owner", result, || Ok(!placed(arr)?.is_view()))
 }
 
 /// The size of all the memory that the array holds on to; 0 while it is lazy.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_get_allocated_bytes(bytes: Out<usize>, arr: af_array) -> af_err {
     answer("af_get_allocated_bytes", bytes, || {
-        let array = held("arr", arr)?;
+        let array = placed(arr)?;
         if array.holders() == 0 {
             return Ok(0);
         }

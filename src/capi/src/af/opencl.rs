@@ -66,7 +66,10 @@ pub extern "C" fn afcl_get_context(ctx: Out<cl_context>, retain: Flag) -> af_err
 /// The in-order queue on which the active device does all its work. With `retain`, the caller must release it.
 #[unsafe(no_mangle)]
 pub extern "C" fn afcl_get_queue(queue: Out<cl_command_queue>, retain: Flag) -> af_err {
-    answer("afcl_get_queue", queue, || driver(active()?).queue(retain.get()))
+    answer("afcl_get_queue", queue, || {
+        let device = active()?;
+        ferrofire_core::catch_up(device).and_then(|()| driver(device).queue(retain.get()))
+    })
 }
 
 /// OpenCL's handle for the active device.
@@ -118,6 +121,7 @@ pub extern "C" fn afcl_delete_device_context(dev: cl_device_id, ctx: cl_context)
             "dev and ctx are device {number}, which was not added by the caller"
         );
         ensure!(!device::same(device, active()?), Argument, "dev and ctx are device {number}, which is active");
+        ferrofire_core::catch_up(device)?;
         [Role::Device, Role::Pinned]
             .into_iter()
             .filter_map(managers::active)

@@ -1,15 +1,17 @@
-//! The array: a shape and a type over stored memory or over a lazy expression.
+//! The array: a shape and a type over a node of the graph, which is stored or lazy.
 
 mod expression;
+mod joins;
+mod movement;
 mod stored;
 mod write;
 
-pub use write::Sharing;
+pub use write::Writable;
 
-use crate::graph::Named;
-use crate::memory::Storage;
+use crate::graph::{Kind, Mark, Named, Node, Operands, Shared};
+use crate::run::{self, Claim, Watch};
 use crate::sync::Counted;
-use crate::{DType, DeviceRef, Latch, Layout, Shape};
+use crate::{Access, DType, DeviceRef, Layout, Lock, Result, Shape};
 
 /// A clone is the same array, as a second copy of a handle is; [`Array::retain`] makes another.
 #[derive(Clone)]
@@ -19,27 +21,84 @@ struct Inner {
     device: DeviceRef,
     dtype: DType,
     shape: Shape,
-    contents: Latch<Contents>,
+    contents: Lock<Contents>,
 }
 
-#[derive(Clone)]
+/// To clients, all but a lazy array have memory. Whether their node is stored yet is the planner's affair.
 enum Contents {
     /// The node's shape broadcasts to the array's.
     Lazy(Named),
-    Stored(Stored),
+    /// The node has the array's shape.
+    Own(Named),
+    Shared(Place),
 }
 
+/// A part of what several arrays share. A write gives the cell a new node, which they all see and no expression does.
 #[derive(Clone)]
-struct Stored {
-    storage: Storage,
+struct Place {
+    cell: Counted<Lock<Named>>,
     layout: Layout,
     is_view: bool,
+}
+
+impl Contents {
+    /// What `look` makes of the node.
+    #[inline(always)]
+    fn with_node<T>(&self, look: impl FnOnce(&Named) -> T) -> T {
+        match self {
+            Self::Lazy(node) | Self::Own(node) => look(node),
+            Self::Shared(place) => look(&place.cell.lock()),
+        }
+    }
+
+    /// Where the elements of an array of `shape` lie among the node's.
+    #[inline(always)]
+    fn layout(&self, shape: Shape) -> Layout {
+        match self {
+            Self::Lazy(node) if node.shape != shape => {
+                Layout { shape, strides: Access::packed(node.shape).strides, offset: 0 }
+            }
+            Self::Lazy(_) | Self::Own(_) => Layout::packed(shape),
+            Self::Shared(place) => place.layout,
+        }
+    }
+
+    /// Ends a lazy array's laziness as clients see it. Nothing runs.
+    #[inline]
+    fn own(&mut self, shape: Shape) {
+        if let Self::Lazy(node) = self {
+            *self = Self::Own(Named::new(spread(node, shape)));
+        }
+    }
+
+    #[inline]
+    fn share(&mut self, shape: Shape) -> &Place {
+        self.own(shape);
+        if let Self::Own(node) = self {
+            let cell = Counted::new(Lock::new(node.clone()));
+            *self = Self::Shared(Place { cell, layout: Layout::packed(shape), is_view: false });
+        }
+        let Self::Shared(place) = self else { unreachable!("it was just shared") };
+        place
+    }
+}
+
+/// The node, broadcast.
+#[inline]
+fn spread(node: &Shared, shape: Shape) -> Shared {
+    if node.shape == shape { node.clone() } else { moved(node.clone(), shape, Access::packed(node.shape)) }
+}
+
+#[inline]
+fn moved(node: Shared, shape: Shape, access: Access) -> Shared {
+    let (node, access) = joins::shortcut(node, shape, access);
+    Node::new(node.device, node.dtype, shape, Kind::Move(access), Operands::from_iter([node]))
 }
 
 impl Array {
     #[inline(always)]
     fn new(device: DeviceRef, dtype: DType, shape: Shape, contents: Contents) -> Self {
-        Self(Counted::new(Inner { device, dtype, shape, contents: Latch::new(contents) }))
+        Self(Counted::new(Inner { device, dtype, shape, contents: Lock::new(contents) }))
     }
 
     pub fn device(&self) -> DeviceRef {
@@ -69,9 +128,30 @@ impl Array {
         self.len() * self.dtype().size()
     }
 
+    /// Its node as it is now, and where its elements lie among the node's.
+    #[inline(always)]
+    fn snapshot(&self) -> (Shared, Layout) {
+        let contents = self.0.contents.lock();
+        (contents.with_node(|node| Shared::clone(node)), contents.layout(self.shape()))
+    }
+
+    /// The node for its values as they are now.
+    #[inline]
+    fn node(&self) -> Shared {
+        let (node, layout) = match &*self.0.contents.lock() {
+            Contents::Lazy(node) | Contents::Own(node) => return Shared::clone(node),
+            Contents::Shared(place) => (Shared::clone(&place.cell.lock()), place.layout),
+        };
+        let is_whole = layout.shape == node.shape && layout.offset == 0 && layout.is_contiguous();
+        if is_whole { node } else { moved(node, layout.shape, Access::from(&layout)) }
+    }
+
     /// Another array on the same memory or expression.
     pub fn retain(&self) -> Self {
-        let contents = self.0.contents.lock().clone();
+        let contents = match &mut *self.0.contents.lock() {
+            Contents::Lazy(node) => Contents::Lazy(node.clone()),
+            placed => Contents::Shared(placed.share(self.shape()).clone()),
+        };
         Self::new(self.device(), self.dtype(), self.shape(), contents)
     }
 
@@ -81,24 +161,67 @@ impl Array {
         if self.0.is_unique() { self } else { self.retain() }
     }
 
+    /// The same array, which clients now take to have memory of its own. It is stored if they look.
+    pub fn promised(self) -> Self {
+        let array = self.into_distinct();
+        array.0.contents.lock().own(array.shape());
+        array
+    }
+
+    /// Readies a result for a client, who must not be able to tell how little has run.
+    #[inline]
+    pub fn settle(&self) -> Result<()> {
+        let is_costly = |node: &Named| Watch::is_large(node.pinned()) && node.pinned() > node.bytes();
+        let (node, is_lazy) = {
+            let mut contents = self.0.contents.lock();
+            if contents.with_node(|node| node.is(Mark::Owed)) {
+                contents.own(self.shape());
+            }
+            let is_lazy = matches!(*contents, Contents::Lazy(_));
+            let is_unsettled =
+                |node: &Named| node.buffer().is_none() && (!is_lazy || node.is(Mark::Exposed) || is_costly(node));
+            (contents.with_node(|node| is_unsettled(node).then(|| node.clone())), is_lazy)
+        };
+        if let Some(node) = node.filter(|_| !self.is_empty()) {
+            let watch = &self.device().pool().watch;
+            if node.is(Mark::Exposed) {
+                drop(node);
+                return self.eval();
+            }
+            if !is_lazy {
+                crate::memory::check_capacity(self.device(), node.bytes())?;
+            }
+            if node.is(Mark::Owed) {
+                run::defer(&node)?;
+            } else if !is_lazy && !node.is(Mark::Pending) {
+                run::promise(&node)?;
+            }
+            if node.buffer().is_none() && is_costly(&node) {
+                watch.claim(&node, Claim::Pinning);
+            }
+        }
+        run::tidy(self.device())
+    }
+
     /// The arrays and expressions that hold its buffer; 0 while it is lazy.
     pub fn holders(&self) -> usize {
         match &*self.0.contents.lock() {
             Contents::Lazy(_) => 0,
-            Contents::Stored(stored) => stored.storage.holders(),
+            Contents::Own(node) => node.holders(),
+            Contents::Shared(place) => Counted::strong_count(&place.cell) + place.cell.lock().holders() - 1,
         }
     }
 
     /// Whether it is a part of another array's memory.
     pub fn is_view(&self) -> bool {
-        matches!(&*self.0.contents.lock(), Contents::Stored(stored) if stored.is_view)
+        matches!(&*self.0.contents.lock(), Contents::Shared(place) if place.is_view)
     }
 
     /// Where its elements lie, or will lie once it is stored.
     pub fn layout(&self) -> Layout {
         match &*self.0.contents.lock() {
-            Contents::Lazy(_) => Layout::packed(self.shape()),
-            Contents::Stored(stored) => stored.layout,
+            Contents::Shared(place) => place.layout,
+            _ => Layout::packed(self.shape()),
         }
     }
 }

@@ -1,34 +1,27 @@
-//! Arrays with memory: making them, storing lazy ones, views, and transfers.
+//! Arrays with memory: making them, storing lazy ones, and transfers.
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use super::{Array, Contents, Stored};
-use crate::memory::{Claim, Storage};
+use super::{Array, Contents, Place, spread};
+use crate::graph::{Kind, Named, Node, Operands, Recipe, Shared};
+use crate::plan::Reason;
 use crate::sync::Counted;
-use crate::{Buffer, DType, DeviceRef, Layout, Result, Scalar, Shape, View, device, ensure, error, graph};
-
-impl Stored {
-    pub(super) fn packed(claim: Claim, shape: Shape) -> Self {
-        Self { storage: Storage::new(claim), layout: Layout::packed(shape), is_view: false }
-    }
-
-    #[inline(always)]
-    pub(super) fn view(&self) -> View {
-        View { buffer: self.storage.buffer(), layout: self.layout }
-    }
-}
+use crate::{Buffer, DType, DeviceRef, Layout, Lock, Result, Scalar, Shape, View, device, ensure, error, run};
 
 impl Array {
     /// An array over all of `buffer` or a part of it.
     pub fn from_buffer(buffer: impl Into<Arc<Buffer>>, dtype: DType, layout: Layout) -> Result<Self> {
-        let buffer = buffer.into();
-        let (device, info) = (buffer.device(), buffer.device().info());
+        let (buffer, shape) = (buffer.into(), layout.shape);
+        let (device, info, len) = (buffer.device(), buffer.device().info(), buffer.bytes() / dtype.size());
         ensure!(info.has_f64 || !dtype.is_double(), NoDouble, "{} cannot compute in {dtype}", info.name);
-        ensure!(layout.fits(buffer.bytes() / dtype.size()), Size, "{layout:?} reaches outside its buffer");
-        let stored = Stored { layout, ..Stored::packed(Claim::new(buffer), layout.shape) };
-        Ok(Self::new(device, dtype, layout.shape, Contents::Stored(stored)))
+        ensure!(layout.fits(len), Size, "{layout:?} reaches outside its buffer");
+        let contents = if layout == Layout::packed(shape) {
+            Contents::Own(Named::new(Node::stored(buffer, dtype, shape)))
+        } else {
+            let cell = Counted::new(Lock::new(Named::new(Node::stored(buffer, dtype, Shape::new(&[len])?))));
+            Contents::Shared(Place { cell, layout, is_view: false })
+        };
+        Ok(Self::new(device, dtype, shape, contents))
     }
 
     /// A packed array whose elements `fill` writes. It is not called when there are none.
@@ -41,7 +34,7 @@ impl Array {
         if shape.is_empty() {
             return Ok(Self::zeros(device, dtype, shape));
         }
-        let buffer = Buffer::for_elements(device, shape.len(), dtype)?;
+        let buffer = run::with_room(device, || Buffer::for_elements(device, shape.len(), dtype))?;
         fill(&buffer)?;
         Self::from_buffer(buffer, dtype, Layout::packed(shape))
     }
@@ -61,62 +54,83 @@ impl Array {
         Self::eval_all(std::slice::from_ref(self))
     }
 
-    /// Stores the lazy ones among arrays of one shape and device, in one pass.
+    /// Stores arrays of one device, in as few passes as can be, along with all that is pending there.
     pub fn eval_all(arrays: &[Self]) -> Result<()> {
-        let (mut waiting, mut roots) = (SmallVec::<[&Self; 2]>::new(), SmallVec::<[_; 2]>::new());
-        for array in arrays {
-            let node = match &*array.0.contents.lock() {
-                Contents::Lazy(node) => Counted::clone(node),
-                Contents::Stored(_) => continue,
-            };
-            match node.stored().filter(|_| node.shape == array.shape()) {
-                Some(claim) => array.adopt(&node, claim),
-                None => {
-                    waiting.push(array);
-                    roots.push(node);
-                }
-            }
+        let Some(first) = arrays.first() else { return Ok(()) };
+        let roots: Operands = arrays.iter().filter(|array| !array.is_empty()).map(Self::root).collect();
+        run::store(first.device(), &roots)?;
+        for (array, root) in arrays.iter().filter(|array| !array.is_empty()).zip(roots) {
+            array.adopt(root);
         }
-        let Some(first) = waiting.first() else { return Ok(()) };
-        let claims = graph::store(first.device(), first.shape(), &roots)?;
-        waiting.iter().zip(&roots).zip(claims).for_each(|((array, node), claim)| array.adopt(node, claim));
         Ok(())
     }
 
-    /// Takes `claim` as the values of `node`, unless another thread has stored or changed the array meanwhile.
-    fn adopt(&self, node: &Counted<graph::Node>, claim: Claim) {
+    /// The node that must be stored for it to have memory. A view that is all that is left of an array needs no more.
+    #[inline]
+    fn root(&self) -> Shared {
+        match &*self.0.contents.lock() {
+            Contents::Lazy(node) => return spread(node, self.shape()),
+            Contents::Shared(Place { cell, .. }) if cell.is_unique() && self.is_better_alone(&cell.lock()) => {}
+            placed => return placed.with_node(|node| Counted::clone(node)),
+        }
+        let part = self.node();
+        self.0.contents.replace(Contents::Own(Named::new(part.clone())));
+        part
+    }
+
+    fn is_better_alone(&self, whole: &Named) -> bool {
+        self.len() < whole.shape.len()
+            && whole.recipe().is_some_and(|recipe| !matches!(recipe.kind, Kind::Fold(..)) && !recipe.kind.is_write())
+    }
+
+    /// Takes its stored root as its memory, unless another thread has stored or changed the array meanwhile.
+    #[inline]
+    fn adopt(&self, root: Shared) {
         let mut contents = self.0.contents.lock();
-        if matches!(&*contents, Contents::Lazy(current) if Counted::ptr_eq(current, node)) {
-            *contents = Contents::Stored(Stored::packed(claim, self.shape()));
+        if matches!(*contents, Contents::Lazy(_)) {
+            let old = std::mem::replace(&mut *contents, Contents::Own(Named::new(root)));
+            drop(contents);
+            drop(old);
         }
-    }
-
-    /// Stores it if it is lazy and reads memory that a client can change behind our back.
-    pub fn settle(&self) -> Result<()> {
-        let unsettled = matches!(&*self.0.contents.lock(), Contents::Lazy(node) if node.reads_exposed);
-        if unsettled { self.eval() } else { Ok(()) }
-    }
-
-    /// What `read` makes of its memory, which is stored first if it is lazy. It runs under the array's latch.
-    #[inline(always)]
-    pub(super) fn with_stored<T>(&self, read: impl FnOnce(&Stored) -> T) -> Result<T> {
-        loop {
-            if let Contents::Stored(stored) = &*self.0.contents.lock() {
-                return Ok(read(stored));
-            }
-            self.eval()?;
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn contents(&self) -> Result<Stored> {
-        self.with_stored(Stored::clone)
     }
 
     /// Its elements, stored first if it is lazy.
     #[inline]
     pub fn stored(&self) -> Result<View> {
-        self.with_stored(Stored::view)
+        if self.is_empty() {
+            return Ok(View { buffer: Arc::new(Buffer::new(self.device(), 0)?), layout: self.layout() });
+        }
+        loop {
+            let contents = self.0.contents.lock();
+            if !matches!(*contents, Contents::Lazy(_))
+                && let Some(buffer) = contents.with_node(|node| node.buffer().cloned())
+            {
+                return Ok(View { buffer, layout: contents.layout(self.shape()) });
+            }
+            drop(contents);
+            self.eval()?;
+        }
+    }
+
+    /// Its elements where they lie already, if it is only a rearrangement that `takes` accepts; else [`Self::stored`].
+    pub fn stored_as(&self, takes: impl FnOnce(&Layout) -> bool) -> Result<View> {
+        let (node, layout) = self.snapshot();
+        if let Some(Recipe { kind: Kind::Move(access), operands }) = node.recipe()
+            && access.edges.is_empty()
+            && layout == Layout::packed(node.shape)
+            && let layout = (Layout { shape: node.shape, strides: access.strides, offset: access.offset })
+            && takes(&layout)
+        {
+            run::store(self.device(), &operands)?;
+            return Ok(View { buffer: Arc::clone(operands[0].buffer().expect("it was just stored")), layout });
+        }
+        drop(node);
+        self.stored()
+    }
+
+    /// Whether its values lie in memory already, in column-major order with no gaps.
+    pub fn is_contiguous(&self) -> bool {
+        self.in_memory().is_some_and(|view| view.layout.is_contiguous())
     }
 
     /// Its elements in column-major order with no gaps, at some offset; a copy if they do not lie so.
@@ -128,32 +142,10 @@ impl Array {
     /// A packed array with the same values and memory of its own.
     pub fn copy(&self) -> Result<Self> {
         let copy = Self::uninitialized(self.device(), self.dtype(), self.shape())?;
-        copy.write_part(&copy.stored()?, self)?;
+        if !self.is_empty() {
+            self.program_over(self.shape())?.map(self.device(), &[copy.stored()?], Reason::Wanted)?;
+        }
         Ok(copy)
-    }
-
-    /// A part of its memory, stored first if it is lazy, as `arrange` makes of its layout.
-    pub fn view(&self, arrange: impl FnOnce(&Layout) -> Layout) -> Result<Self> {
-        let Stored { storage, layout, .. } = self.contents()?;
-        let layout = arrange(&layout);
-        let len = storage.bytes() / self.dtype().size();
-        ensure!(layout.fits(len), Size, "{layout:?} reaches outside its buffer");
-        let stored = Stored { storage, layout, is_view: true };
-        Ok(Self::new(self.device(), self.dtype(), layout.shape, Contents::Stored(stored)))
-    }
-
-    /// The same elements in the same order under a shape with as many. Contiguous memory is shared.
-    pub fn reshape(&self, shape: Shape) -> Result<Self> {
-        ensure!(shape.len() == self.len(), Size, "{} and {shape} differ in their number of elements", self.shape());
-        if shape == self.shape() {
-            return Ok(self.clone());
-        }
-        if let Some(value) = self.constant() {
-            return Ok(Self::full(self.device(), value, shape));
-        }
-        let stored = self.contents()?;
-        let Some(layout) = stored.layout.reshaped(shape) else { return self.copy()?.reshape(shape) };
-        Ok(Self::new(self.device(), self.dtype(), shape, Contents::Stored(Stored { layout, ..stored })))
     }
 
     /// Copies its first elements, in column-major order, until `target` is full.

@@ -2,29 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Buffer, Program, Result, View};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ReduceOp {
-    /// Of any type of 4 bytes or more. Integers wrap. Floats are added blocked or pairwise, in an order that depends
-    /// on nothing but the shape.
-    Sum,
-    /// As `Sum`.
-    Product,
-    /// Of any type but `F16`. NaN is skipped, and is what a fold of no numbers gives. Complex numbers compare by magnitude, and the first wins a tie.
-    Min,
-    /// As `Min`.
-    Max,
-    /// Of pairs: a rank of 4 or 8 bytes, and an unsigned label of the same size. The lowest rank wins, and of those the
-    /// lowest label. NaN is skipped, so nothing but NaN gives infinity and the highest label.
-    Least,
-    /// Of triples of `F32` or `F64`: a mean, the weighted sum of squared distances from it, and the weight. They merge
-    /// as in Chan, Golub and LeVeque (1979), so that nothing cancels however large the mean is.
-    Moments,
-}
-
-/// The most results that are folded together.
-pub const MAX_FOLDED: usize = 3;
+use crate::{Buffer, Program, ReduceOp, Result, Shape, View};
 
 /// Running totals along a dimension, of a type of 4 bytes or more. The order of the operations is always the same.
 #[derive(Clone, Copy, Debug)]
@@ -36,13 +14,17 @@ pub struct Scan {
     pub inclusive: bool,
 }
 
-/// No output overlaps memory that the program reads.
+/// No output overlaps memory that the program reads, except that a map may read the very element that it writes.
 pub trait Fused {
     /// Writes each of the program's results to its output, which has the program's shape and any strides.
     fn map(&'static self, program: &Program, outputs: &[View]) -> Result<()>;
 
-    /// Folds the program's results over the neighbouring dimensions `dims`, into packed elements of the same types.
-    fn reduce(&'static self, program: &Program, op: ReduceOp, dims: Range<usize>, outputs: &[&Buffer]) -> Result<()>;
+    /// Runs a program whose steps fold the neighbouring dimensions `dims`. Each output is packed, and has the program's
+    /// shape, or an element for each line. A step uses a fold only if the device holds such lines, and no more than four folds lie on any way down.
+    fn reduce(&'static self, program: &Program, dims: Range<usize>, outputs: &[View]) -> Result<()>;
+
+    /// Whether a program can fold the lines along `dims` of elements of `size` bytes, and go on over them, in one pass.
+    fn holds_lines(&self, shape: &Shape, dims: Range<usize>, size: usize) -> bool;
 
     /// For each slice after `rank` dimensions, counts in `bins` of `U32` how often the one `S32` result has each value.
     fn histogram(&'static self, program: &Program, rank: usize, bins: usize, output: &Buffer) -> Result<()>;

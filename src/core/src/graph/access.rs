@@ -2,6 +2,9 @@
 
 use crate::{Layout, MAX_RANK, Shape, Strides};
 
+/// Shorter sides would leave a tile mostly empty.
+pub const MIN_SIDE: usize = 8;
+
 /// What a load reads beyond the ends of a dimension `a b c`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum EdgeRule {
@@ -15,12 +18,13 @@ pub enum EdgeRule {
     Zero,
 }
 
-/// Along `dim`, coordinate `c` stands for `start + c` of a source that is `extent` long.
+/// Along `dim`, coordinate `c` stands for `start + step * c` of a source that is `extent` long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge {
     pub dim: usize,
     pub rule: EdgeRule,
     pub start: isize,
+    pub step: isize,
     pub extent: usize,
 }
 
@@ -28,7 +32,7 @@ impl Edge {
     /// The source coordinate that `coordinate` reads, or `None` for a zero.
     #[inline]
     pub fn source(&self, coordinate: usize) -> Option<usize> {
-        let (at, extent) = (self.start + coordinate as isize, self.extent as isize);
+        let (at, extent) = (self.start + self.step * coordinate as isize, self.extent as isize);
         let inside = match self.rule {
             _ if (0..extent).contains(&at) => at,
             EdgeRule::Wrap => at.rem_euclid(extent),
@@ -63,11 +67,31 @@ impl From<&Layout> for Access {
 }
 
 impl Access {
+    #[inline]
+    pub fn packed(shape: Shape) -> Self {
+        Self::from(&Layout::packed(shape))
+    }
+
+    /// Reads a packed part that lies from `start` on along `dim` of a join, by the join's coordinates.
+    pub fn of_part(shape: Shape, dim: usize, start: usize) -> Self {
+        let access = Self::packed(shape);
+        Self { offset: (start * access.strides[dim] as usize).wrapping_neg(), ..access }
+    }
+
+    /// The first long dimension, if it strides across memory, and a later one along which the elements are neighbours.
+    pub fn crossing(&self, shape: &Shape) -> Option<[usize; 2]> {
+        let mut long = (0..MAX_RANK).filter(|&dim| shape[dim] > 1);
+        let down = long.next().filter(|&dim| self.strides[dim].unsigned_abs() >= MIN_SIDE && shape[dim] >= MIN_SIDE)?;
+        let across = long.find(|&dim| self.strides[dim] == 1 && shape[dim] >= MIN_SIDE)?;
+        self.edges.is_empty().then_some([down, across])
+    }
+
     /// Reads a box of `shape` whose corner lies at `starts` in `source`, or `None` if it holds nothing but zeros.
     pub fn window(source: &Layout, shape: &Shape, starts: &[isize], rule: EdgeRule) -> Option<Self> {
         let mut access = Self::from(source);
         for dim in 0..MAX_RANK {
-            let edge = Edge { dim, rule, start: starts.get(dim).copied().unwrap_or(0), extent: source.shape[dim] };
+            let edge =
+                Edge { dim, rule, start: starts.get(dim).copied().unwrap_or(0), step: 1, extent: source.shape[dim] };
             let inside = edge.start >= 0 && edge.start as usize + shape[dim] <= edge.extent;
             if inside || shape[dim] == 1 || edge.extent == 1 && rule != EdgeRule::Zero {
                 access.offset = access.offset.wrapping_add_signed(edge.source(0)? as isize * access.strides[dim]);

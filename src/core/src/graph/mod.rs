@@ -1,17 +1,10 @@
-//! The lazy graph: its nodes, its flat form, and when nodes are stored.
+//! Recording: a call adds a node to the graph, and nothing runs.
 
 mod access;
-mod flatten;
+mod compose;
 mod node;
-mod op;
-mod program;
-mod schedule;
-mod transposition;
 
+pub(crate) use access::MIN_SIDE;
 pub use access::{Access, Edge, EdgeRule};
-pub(crate) use flatten::reads;
-pub(crate) use node::{Kind, Named, Node};
-pub use op::{BinaryOp, UnaryOp};
-pub use program::{Op, Program, Step, Value};
-pub(crate) use schedule::{consume, extend, store};
-pub use transposition::{Axis, Transposition};
+pub(crate) use compose::{Misfit, Path};
+pub(crate) use node::{Kind, Mark, Named, Node, Operands, Recipe, Shared};

@@ -1,157 +1,227 @@
-//! One value of the lazy graph.
+//! One value of the graph. It never changes, except to become stored.
 
-use std::ops::{Add, Deref};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::ops::{Deref, Range};
+use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
-use super::{Access, BinaryOp, UnaryOp};
-use crate::memory::Claim;
+use super::Access;
 use crate::sync::Counted;
-use crate::{DType, Latch, Scalar, Shape};
+use crate::{BinaryOp, Buffer, DType, DeviceRef, Layout, Lock, ReduceOp, Scalar, Shape, UnaryOp};
 
+pub type Shared = Counted<Node>;
+pub type Operands = SmallVec<[Shared; 3]>;
+
+/// Positions count the elements of an operand in column-major order, whether or not it is ever stored.
 #[derive(Clone)]
 pub enum Kind {
+    /// Packed, from the start of the node's buffer.
+    Stored,
     Scalar(Scalar),
-    Load(Claim, Access),
-    /// The node's own values, packed: what it becomes once a pass has stored it.
-    Stored(Claim),
     Position(Access),
-    Gather(Claim),
     Cast,
     Unary(UnaryOp),
     Binary(BinaryOp),
     Select,
+    /// The operand's elements in other places.
+    Move(Access),
+    /// The elements of the first operand that the second numbers.
+    Gather,
+    /// The operands one after another along a dimension, and where each ends.
+    Join(usize, Box<[usize]>),
+    /// Over some dimensions of a shape that the operands broadcast to.
+    Fold(ReduceOp, Range<usize>, Shape),
+    /// So many planes of the operand along a dimension, added in order. Unlike a fold, it can be part of any pass.
+    PlaneSum(usize, usize),
+    /// The first operand, with the second in a part of it.
+    Assign(Box<Layout>),
+    /// The first operand, with the second's elements where the third numbers them. Those two broadcast to the shape.
+    Scatter(Shape),
+    /// No node: a primitive that takes the operands' program.
+    Consume,
 }
 
 impl Kind {
-    pub fn claim(&self) -> Option<&Claim> {
-        match self {
-            Self::Load(claim, _) | Self::Stored(claim) | Self::Gather(claim) => Some(claim),
-            _ => None,
-        }
+    pub fn is_write(&self) -> bool {
+        matches!(self, Self::Assign(_) | Self::Scatter(_))
     }
 }
 
-pub type Operands = SmallVec<[Counted<Node>; 3]>;
-
-/// The size of a graph. Sums count a shared node once for each use, so they are upper bounds.
-#[derive(Clone, Copy, Default)]
-pub struct Weight {
-    pub nodes: usize,
-    /// Buffers and accesses, which take many bytes as kernel arguments.
-    pub sources: usize,
-    /// Bytes that the graph keeps alive.
-    pub pinned: usize,
-}
-
-impl Weight {
-    pub fn of(kind: &Kind) -> Self {
-        let pinned = kind.claim().map(|claim| claim.bytes());
-        let sources = usize::from(pinned.is_some() || matches!(kind, Kind::Position(_)));
-        Self { nodes: 1, sources, pinned: pinned.unwrap_or(0) }
-    }
-}
-
-impl Add for Weight {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        let pinned = self.pinned.saturating_add(other.pinned);
-        Self { nodes: self.nodes + other.nodes, sources: self.sources + other.sources, pinned }
-    }
-}
-
-/// How a node is computed. Storing the node replaces this, which frees its operands for everything that uses it.
+/// How a node is computed. Storing the node drops this, which frees its operands for everything that uses it.
+#[derive(Clone)]
 pub struct Recipe {
     pub kind: Kind,
     pub operands: Operands,
-    pub weight: Weight,
+}
+
+#[derive(Clone, Copy)]
+pub enum Mark {
+    /// It holds a reduction that no list has yet.
+    Owed = 1,
+    /// It reads memory that a client can change behind our back.
+    Exposed = 2,
+    /// Computing it may write to memory.
+    Writes = 4,
+    /// It is on a thread's pending list.
+    Pending = 8,
+    /// Another node has taken it since it went on that list.
+    Used = 16,
+    /// It is in its device's [`crate::run::Watch`].
+    Watched = 32,
+    Constant = 64,
+    Joined = 128,
 }
 
 pub struct Node {
+    pub device: DeviceRef,
     pub dtype: DType,
     /// The least shape that holds its values; users broadcast it.
     pub shape: Shape,
-    /// The elements of the largest stored array that it reads.
-    pub reads: usize,
-    pub reads_exposed: bool,
-    pub recipe: Latch<Recipe>,
-    /// Whether some pass has computed it.
-    pub computed: AtomicBool,
-    names: AtomicUsize,
+    buffer: OnceLock<Arc<Buffer>>,
+    recipe: Lock<Option<Recipe>>,
+    /// At least the bytes that it keeps alive, while it is not stored.
+    pinned: usize,
+    /// At least the longest way down to a stored node.
+    pub depth: AtomicU32,
+    /// How often passes have computed it without storing it.
+    pub times: AtomicU8,
+    marks: AtomicU8,
+    names: AtomicU32,
 }
 
 impl Node {
-    #[inline(always)]
-    pub fn leaf(dtype: DType, shape: Shape, kind: Kind) -> Counted<Self> {
-        Self::new(dtype, shape, Recipe { weight: Weight::of(&kind), kind, operands: Operands::new() })
+    /// Planning recurses through movement, in larger frames than through arithmetic.
+    pub fn height(kind: &Kind) -> u32 {
+        if matches!(kind, Kind::Move(_) | Kind::Gather | Kind::Join(..) | Kind::PlaneSum(..)) { 3 } else { 1 }
     }
 
     #[inline(always)]
-    pub fn new(dtype: DType, shape: Shape, recipe: Recipe) -> Counted<Self> {
-        let claim = recipe.kind.claim();
-        let own_reads = claim.map_or(0, |claim| match recipe.kind {
-            Kind::Gather(_) => shape.len(),
-            _ => shape.len().min(claim.bytes() / dtype.size()),
-        });
+    pub fn new(device: DeviceRef, dtype: DType, shape: Shape, kind: Kind, operands: Operands) -> Shared {
+        let mut marks = match kind {
+            Kind::Scalar(_) => Mark::Constant as u8,
+            Kind::Join(..) => Mark::Joined as u8,
+            Kind::Fold(..) | Kind::PlaneSum(..) => Mark::Owed as u8,
+            Kind::Assign(_) | Kind::Scatter(_) => Mark::Writes as u8,
+            _ => 0,
+        };
+        let (mut depth, mut pinned) = (0, 0usize);
+        for operand in &operands {
+            if operand.is(Mark::Pending) {
+                operand.mark(Mark::Used);
+            }
+            marks |= operand.marks.load(Relaxed) & (Mark::Owed as u8 | Mark::Exposed as u8 | Mark::Writes as u8);
+            depth = depth.max(operand.depth.load(Relaxed) + Self::height(&kind));
+            pinned = pinned.saturating_add(operand.pinned());
+        }
         Counted::new(Self {
+            device,
             dtype,
             shape,
-            reads: recipe.operands.iter().map(|operand| operand.reads).fold(own_reads, usize::max),
-            reads_exposed: claim.is_some_and(|claim| claim.is_exposed())
-                || recipe.operands.iter().any(|operand| operand.reads_exposed),
-            recipe: Latch::new(recipe),
-            computed: AtomicBool::new(false),
-            names: AtomicUsize::new(0),
+            buffer: OnceLock::new(),
+            recipe: Lock::new(Some(Recipe { kind, operands })),
+            pinned,
+            depth: AtomicU32::new(depth),
+            times: AtomicU8::new(0),
+            marks: AtomicU8::new(marks),
+            names: AtomicU32::new(0),
         })
+    }
+
+    #[inline(always)]
+    pub fn stored(buffer: Arc<Buffer>, dtype: DType, shape: Shape) -> Shared {
+        Counted::new(Self {
+            device: buffer.device(),
+            dtype,
+            shape,
+            recipe: Lock::new(None),
+            pinned: 0,
+            depth: AtomicU32::new(0),
+            times: AtomicU8::new(0),
+            marks: AtomicU8::new(if buffer.is_exposed() { Mark::Exposed as u8 } else { 0 }),
+            names: AtomicU32::new(0),
+            buffer: OnceLock::from(buffer),
+        })
+    }
+
+    #[inline]
+    pub fn buffer(&self) -> Option<&Arc<Buffer>> {
+        self.buffer.get()
+    }
+
+    /// `None` once it is stored.
+    #[inline]
+    pub fn recipe(&self) -> Option<Recipe> {
+        if self.buffer().is_some() { None } else { self.recipe.lock().clone() }
+    }
+
+    /// Takes the buffer as its values, unless another thread has stored them meanwhile.
+    #[inline]
+    pub fn become_stored(&self, buffer: Arc<Buffer>) {
+        let is_exposed = buffer.is_exposed();
+        if self.buffer.set(buffer).is_ok() {
+            let kept = Mark::Pending as u8 | Mark::Watched as u8;
+            if self.marks.load(Relaxed) & !kept != 0 && !is_exposed {
+                self.marks.fetch_and(kept, Relaxed);
+            }
+            self.depth.store(0, Relaxed);
+            self.recipe.replace(None);
+            self.device.pool().watch.forget(self);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.shape.len() * self.dtype.size()
+    }
+
+    #[inline]
+    pub fn pinned(&self) -> usize {
+        self.buffer().map_or(self.pinned, |buffer| buffer.bytes())
+    }
+
+    #[inline]
+    pub fn is(&self, mark: Mark) -> bool {
+        self.marks.load(Relaxed) & mark as u8 != 0
+    }
+
+    /// Returns whether the mark is new.
+    pub fn mark(&self, mark: Mark) -> bool {
+        self.marks.fetch_or(mark as u8, Relaxed) & mark as u8 == 0
+    }
+
+    pub fn unmark(&self, mark: Mark) {
+        self.marks.fetch_and(!(mark as u8), Relaxed);
     }
 
     /// Whether an array stands for it, and so may ask for it again.
     pub fn is_named(&self) -> bool {
         self.names.load(Relaxed) > 0
     }
-
-    pub fn is_leaf(&self) -> bool {
-        self.recipe.lock().operands.is_empty()
-    }
-
-    /// The memory that holds its values, if a pass has stored them.
-    pub fn stored(&self) -> Option<Claim> {
-        match &self.recipe.lock().kind {
-            Kind::Stored(claim) => Some(claim.clone()),
-            _ => None,
-        }
-    }
-
-    pub fn become_stored(&self, claim: Claim) {
-        let kind = Kind::Stored(claim);
-        self.recipe.replace(Recipe { weight: Weight::of(&kind), kind, operands: Operands::new() });
-    }
-}
-
-/// Frees a chain in a loop, since clients' threads may have small stacks.
-impl Drop for Node {
-    fn drop(&mut self) {
-        let orphans = &mut self.recipe.get_mut().operands;
-        while let Some(mut operand) = orphans.pop() {
-            if let Some(node) = Counted::get_mut(&mut operand) {
-                orphans.append(&mut node.recipe.get_mut().operands);
-            }
-        }
-    }
 }
 
 /// An array's reference to its node.
-pub struct Named(Counted<Node>);
+pub struct Named(Shared);
 
 impl Named {
-    pub fn new(mut node: Counted<Node>) -> Self {
+    #[inline]
+    pub fn new(mut node: Shared) -> Self {
         match Counted::get_mut(&mut node) {
             Some(fresh) => *fresh.names.get_mut() += 1,
             None => _ = node.names.fetch_add(1, Relaxed),
         }
         Self(node)
+    }
+
+    /// The arrays and expressions that hold the node, this one included.
+    pub fn holders(&self) -> usize {
+        let lists = usize::from(self.is(Mark::Pending)) + usize::from(self.is(Mark::Watched));
+        Counted::strong_count(&self.0).saturating_sub(lists).max(1)
+    }
+
+    /// Whether nothing else can reach the node, whatever other threads do.
+    #[inline]
+    pub fn is_alone(&self) -> bool {
+        self.0.is_unique()
     }
 }
 
@@ -162,18 +232,19 @@ impl Clone for Named {
 }
 
 impl Drop for Named {
+    #[inline]
     fn drop(&mut self) {
         // Nobody will ask about a node that is about to be freed.
-        if !self.0.is_unique() {
-            self.0.names.fetch_sub(1, Relaxed);
+        if !self.0.is_unique() && self.names.fetch_sub(1, Relaxed) == 1 {
+            self.device.pool().watch.lose_name(self);
         }
     }
 }
 
 impl Deref for Named {
-    type Target = Counted<Node>;
+    type Target = Shared;
 
-    fn deref(&self) -> &Counted<Node> {
+    fn deref(&self) -> &Shared {
         &self.0
     }
 }

@@ -1,11 +1,11 @@
 //! One allocation on a device.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::pool::{Purpose, check_capacity};
 use super::{Holder, Manager};
-use crate::{DType, DeviceRef, Layout, Result};
+use crate::{DType, DeviceRef, Layout, MAX_RANK, Result, Shape};
 
 /// What a backend calls an allocation: a host pointer, a `CUdeviceptr` or a `cl_mem`. Never offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,8 +28,6 @@ pub struct Buffer {
     address: Address,
     bytes: usize,
     pub(super) owner: Owner,
-    /// How many storage cells and expressions count on these values.
-    pub(super) claims: AtomicUsize,
     pub(super) exposed: AtomicBool,
     pub(super) locked: AtomicBool,
 }
@@ -52,7 +50,7 @@ impl Buffer {
         Self::allocate(device, bytes, 1, Purpose::Scratch)
     }
 
-    /// Scratch memory that outlasts the call. It never comes from a client's manager, which may go before it does.
+    /// Scratch memory that never comes from a client's manager: it outlasts the call, or one of our own threads takes it.
     pub fn lasting(device: DeviceRef, bytes: usize) -> Result<Self> {
         Self::pooled(device, bytes, Purpose::Scratch)
     }
@@ -93,8 +91,8 @@ impl Buffer {
     }
 
     pub(super) fn owned_by(owner: Owner, device: DeviceRef, address: Address, bytes: usize) -> Self {
-        let (claims, exposed, locked) = Default::default();
-        Self { device, address, bytes, owner, claims, exposed, locked }
+        let (exposed, locked) = Default::default();
+        Self { device, address, bytes, owner, exposed, locked }
     }
 
     pub fn device(&self) -> DeviceRef {
@@ -140,4 +138,11 @@ impl Drop for Buffer {
 pub struct View {
     pub buffer: Arc<Buffer>,
     pub layout: Layout,
+}
+
+impl View {
+    /// The box of `shape` at `corner`.
+    pub fn part(&self, corner: &[usize; MAX_RANK], shape: Shape) -> Self {
+        Self { buffer: Arc::clone(&self.buffer), layout: self.layout.sliced(shape, corner, &[1; MAX_RANK]) }
+    }
 }

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::Seat;
 use super::lending::Ledger;
-use crate::{Address, DeviceRef, ErrorKind, Latch, Result, error};
+use crate::run::Watch;
+use crate::{Address, DeviceRef, ErrorKind, Lock, Result, error};
 
 const DEFAULT_STEP: usize = 1024;
 const DEFAULT_MAX_IDLE_BUFFERS: usize = 1000;
@@ -75,11 +76,12 @@ impl Shelf {
 
 /// One device's freed buffers and counters. No lock is held while the device allocates or frees.
 pub struct Pool {
-    shelves: [Latch<Shelf>; 3],
+    shelves: [Lock<Shelf>; 3],
     step: AtomicUsize,
     max_idle_buffers: usize,
     keeps_idle: AtomicBool,
     pub(super) ledger: Ledger,
+    pub(crate) watch: Watch,
     /// While a client's manager is here, new buffers come from it.
     pub manager: Seat,
 }
@@ -95,6 +97,7 @@ impl Default for Pool {
             max_idle_buffers: limit.unwrap_or(DEFAULT_MAX_IDLE_BUFFERS),
             keeps_idle: AtomicBool::new(!is_debugging),
             ledger: Ledger::default(),
+            watch: Watch::default(),
             manager: Seat::default(),
         }
     }
@@ -175,7 +178,7 @@ impl Pool {
     }
 }
 
-pub(super) fn check_capacity(device: DeviceRef, bytes: usize) -> Result<()> {
+pub fn check_capacity(device: DeviceRef, bytes: usize) -> Result<()> {
     match device.info().memory {
         capacity if bytes > capacity => {
             Err(error!(NoMemory, "cannot allocate {bytes} bytes on a device that has {capacity}"))

@@ -7,10 +7,10 @@ use bytemuck::Pod;
 use ferrofire_core::Value;
 use smallvec::SmallVec;
 
-use super::kernel::Kernel;
 use super::plan::{Action, Plan, SLOW};
 use super::prefetch::Prefetcher;
-use super::{Stream, moves};
+use super::{Output, Stream, moves};
+use ferrofire_loops::kernel::Kernel;
 
 #[repr(align(64))]
 struct CacheLine(#[expect(dead_code, reason = "it is only room")] [u8; 64]);
@@ -134,43 +134,48 @@ impl Evaluator<'_, '_> {
     /// Result number `n` for the block that was last run, as its own type or as smaller pieces, such as bytes.
     #[inline]
     pub fn result<T: Pod>(&self, n: usize) -> &[T] {
-        let value = self.plan.program.results[n];
+        self.values(self.plan.program.results[n])
+    }
+
+    /// The same of a result's step, or of a step that a result folds.
+    #[inline]
+    pub fn values<T: Pod>(&self, value: Value) -> &[T] {
         let (values, size) = (self.slots[value as usize].values, self.plan.program.dtype(value).size());
-        // SAFETY: a result keeps its register until the next run.
+        // SAFETY: such a step keeps its register until the next run.
         bytemuck::cast_slice(unsafe { std::slice::from_raw_parts(values, self.len * size) })
     }
 
-    /// Computes a block of each result into its output, with no copy where the output is contiguous.
+    /// [`Self::run`], which also writes some results, with no copy where their output is contiguous.
     ///
     /// # Safety
     /// The outputs have the program's shape and its results' types, and nothing else uses the block's part of them.
-    pub(crate) unsafe fn run_into(&mut self, block: Range<usize>, outputs: &[Stream]) {
+    pub unsafe fn run_into(&mut self, block: Range<usize>, outputs: &[Output]) -> &Self {
         let plan = self.plan;
-        let results = || plan.program.results.iter().map(|&result| result as usize).zip(outputs);
         let mut places = SmallVec::<[_; 4]>::new();
-        for (n, output) in results() {
-            let place = output.contiguous(&block);
-            if let Some(place) = place.filter(|_| plan.prefetches) {
-                self.prefetcher.follow(plan.streams.len() + places.len(), place, block.len(), output.dtype.size());
+        for &Output { value, ref stream, is_read } in outputs {
+            let place = stream.contiguous(&block);
+            if let Some(place) = place.filter(|_| plan.prefetches && !is_read) {
+                self.prefetcher.follow(plan.streams.len() + places.len(), place, block.len(), stream.dtype.size());
             }
             places.push(place);
-            let instruction = &plan.instructions[n];
-            if !matches!(instruction.action, Action::Load { repeats: true, .. }) {
-                self.slots[n].target =
+            let instruction = &plan.instructions[value as usize];
+            if !is_read && !matches!(instruction.action, Action::Load { repeats: true, .. }) {
+                self.slots[value as usize].target =
                     place.unwrap_or(self.registers.wrapping_add(instruction.register * plan.capacity));
             }
         }
         self.run(block.clone());
-        for ((n, output), &place) in results().zip(&places) {
-            let values = self.slots[n].values;
+        for (Output { value, stream, .. }, &place) in outputs.iter().zip(&places) {
+            let values = self.slots[*value as usize].values;
             match place {
                 Some(place) if place.cast_const() == values => {}
                 // SAFETY: the caller's promise; the values are in a register, an input or another output.
-                Some(place) => unsafe { place.copy_from_nonoverlapping(values, block.len() * output.dtype.size()) },
+                Some(place) => unsafe { place.copy_from_nonoverlapping(values, block.len() * stream.dtype.size()) },
                 // SAFETY: as above.
-                None => unsafe { output.store(&block, values) },
+                None => unsafe { stream.store(&block, values) },
             }
         }
+        self
     }
 }
 

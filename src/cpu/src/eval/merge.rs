@@ -3,10 +3,10 @@
 use ferrofire_core::{Op, Program, Value};
 use smallvec::{SmallVec, smallvec};
 
-use super::arithmetic;
-use super::kernel::Single;
 use super::pairs::{self, Pair};
 use super::plan::{Action, MIN_BLOCK, NEVER, Plan};
+use ferrofire_loops::arithmetic;
+use ferrofire_loops::kernel::Single;
 
 impl<'a> Plan<'a> {
     pub(super) fn merge_steps(&mut self) {

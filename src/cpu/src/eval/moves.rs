@@ -1,13 +1,14 @@
 //! Moves blocks between buffers and registers, by element size.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::Pod;
-use ferrofire_core::{Access, Buffer, DType, Shape, View};
+use ferrofire_core::{Access, Buffer, DType, Program, Shape, Value, View};
 
 use super::walk::{Patch, Run, Walk};
-use crate::simd::vectorized;
-use crate::with_type;
+use ferrofire_loops::simd::vectorized;
+use ferrofire_loops::with_type;
 
 /// A run shorter than this is not worth a vector loop of its own.
 const SHORT_RUN: usize = 8;
@@ -19,17 +20,29 @@ pub struct Stream<'a> {
     pub(super) walk: Walk<'a>,
 }
 
+/// Where the values of a step go.
+pub struct Output<'a> {
+    pub value: Value,
+    pub stream: Stream<'a>,
+    /// Whether the program also reads the buffer. No loop may write over its operands.
+    pub is_read: bool,
+}
+
+impl<'a> Output<'a> {
+    #[inline]
+    pub fn new(program: &Program, value: Value, View { buffer, layout }: &'a View) -> Self {
+        let walk = Walk::new(&layout.shape, layout.offset, &layout.strides, &[]);
+        let is_read = program.buffers.iter().any(|read| Arc::ptr_eq(read, buffer));
+        Self { value, stream: Stream { address: buffer.address().0, dtype: program.dtype(value), walk }, is_read }
+    }
+}
+
 impl<'a> Stream<'a> {
     /// Without a buffer, it loads the positions themselves.
     #[inline]
     pub fn input(shape: &Shape, dtype: DType, buffer: Option<&'a Buffer>, access: &'a Access) -> Self {
         let walk = Walk::new(shape, access.offset, &access.strides, &access.edges);
         Self { address: buffer.map_or(0, |buffer| buffer.address().0), dtype, walk }
-    }
-
-    #[inline]
-    pub fn output(dtype: DType, View { buffer, layout }: &'a View) -> Self {
-        Self { address: buffer.address().0, dtype, walk: Walk::new(&layout.shape, layout.offset, &layout.strides, &[]) }
     }
 
     /// Where the block lies, if it is one piece of the buffer.

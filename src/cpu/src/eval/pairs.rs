@@ -1,27 +1,14 @@
-//! One loop for two steps of float arithmetic, which saves storing the first. Each still rounds its own result.
-
-use std::ops::{Add, Mul, Sub};
+//! Finds two steps of float arithmetic that one loop can compute.
 
 use ferrofire_core::{BinaryOp, Op, Program, Value};
-
-use super::kernel::{Kernel, Single, binary_with, recall, ternary_with};
-use crate::with_type;
+use ferrofire_loops::kernel::Kernel;
+use ferrofire_loops::pairs::{Outer, pair};
 
 /// A step, and the operand that it computes along with it.
 pub struct Pair {
     pub inner: Value,
     pub kernel: Kernel,
     pub operands: [Value; 3],
-}
-
-/// What the second step makes of the first one's result.
-#[derive(Clone, Copy)]
-enum Outer {
-    Plus,
-    Minus,
-    TakenFrom,
-    Times,
-    Squared,
 }
 
 /// The pair that ends in `step`, if there is one. `is_spare` tells whether an operand is needed for nothing else.
@@ -42,11 +29,7 @@ pub fn ending_in(program: &Program, step: Value, is_spare: impl Fn(Value) -> boo
             _ => (Outer::TakenFrom, c),
         };
         let singles = [b, c].map(|value| program.is_scalar(value));
-        let kernel = with_type!(program.dtype(step), T in float => match first {
-            BinaryOp::Add => kernel(|a: T, b| a + b, outer, singles),
-            BinaryOp::Sub => kernel(|a: T, b| a - b, outer, singles),
-            _ => kernel(|a: T, b| a * b, outer, singles),
-        });
+        let kernel = pair(program.dtype(step), first, outer, singles);
         Some(Pair { inner, kernel, operands: [a, b, c] })
     })
 }
@@ -57,20 +40,4 @@ fn arithmetic(program: &Program, step: Value) -> Option<(BinaryOp, Value, Value)
         return None;
     };
     program.dtype(step).is_real_float().then_some((op, a, b))
-}
-
-fn kernel<T, F: Fn(T, T) -> T + Copy>(_: F, outer: Outer, singles: [bool; 2]) -> Kernel
-where
-    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>,
-{
-    match outer {
-        Outer::Plus => ternary_with(singles, |a, b, c| recall::<F>()(a, b) + c),
-        Outer::Minus => ternary_with(singles, |a, b, c| recall::<F>()(a, b) - c),
-        Outer::TakenFrom => ternary_with(singles, |a, b, c| c - recall::<F>()(a, b)),
-        Outer::Times => ternary_with(singles, |a, b, c| recall::<F>()(a, b) * c),
-        Outer::Squared => {
-            let single = if singles[0] { Single::Right } else { Single::Neither };
-            binary_with(single, |a, b| recall::<F>()(a, b) * recall::<F>()(a, b))
-        }
-    }
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use ferrofire_core::{BinaryOp, Buffer, DType, Op, Program, Step, UnaryOp, Value};
 use smallvec::{SmallVec, smallvec};
 
-use super::kernel::{self, Kernel, Single};
-use super::{Evaluator, Stream, arithmetic, cast};
-use crate::{parallel, with_type};
+use super::{Evaluator, Output, Stream};
+use crate::parallel;
+use ferrofire_loops::kernel::{Kernel, Single};
+use ferrofire_loops::{arithmetic, cast};
 
 /// The bytes of the L1 cache that a block's registers may take.
 const CACHE_SHARE: usize = 32 << 10;
@@ -50,7 +51,7 @@ pub(super) enum Action<'a> {
         load: Value,
         stream: u16,
     },
-    /// Its one user computes or reads it on the way.
+    /// Its one user computes or reads it on the way; or it is a fold, which the caller makes.
     Merged,
 }
 
@@ -103,7 +104,7 @@ impl<'a> Plan<'a> {
 
     /// A plan whose blocks also suit `outputs`.
     #[inline]
-    pub(crate) fn writing(program: &'a Program, outputs: &[Stream<'a>]) -> Self {
+    pub fn writing(program: &'a Program, outputs: &[Output<'a>]) -> Self {
         let (instructions, streams) = (SmallVec::new(), SmallVec::new());
         let mut plan = Self {
             program,
@@ -226,7 +227,8 @@ impl<'a> Plan<'a> {
                     };
                     compute(arithmetic::binary(op, program.dtype(a), side), [a, b, b])
                 }
-                Op::Select(a, b, c) => compute(with_type!(dtype, T in bits => kernel::select::<T>()), [a, b, c]),
+                Op::Select(a, b, c) => compute(arithmetic::select(dtype), [a, b, c]),
+                Op::Fold(..) => Action::Merged,
             };
             op.operands().filter(|&operand| Some(operand) != single).for_each(|operand| self.need_whole(operand));
             let effort = effort(step);
@@ -256,12 +258,17 @@ impl<'a> Plan<'a> {
 
     /// A register is free again after the step that last reads it. So no loop's output overlaps its operands.
     fn assign_registers(&mut self) {
-        let Program { steps, results, .. } = self.program;
+        let (steps, results) = (&self.program.steps, &self.program.results);
         let mut last_uses: SmallVec<[Value; 32]> = smallvec![0; steps.len()];
         for (user, instruction) in (0..).zip(&self.instructions) {
             instruction.action.operands().iter().for_each(|&operand| last_uses[operand as usize] = user);
         }
-        results.iter().for_each(|&result| last_uses[result as usize] = NEVER);
+        for &result in results {
+            last_uses[result as usize] = NEVER;
+            if let Op::Fold(_, value, label) = steps[result as usize].op {
+                (last_uses[value as usize], last_uses[label as usize]) = (NEVER, NEVER);
+            }
+        }
         let mut free = SmallVec::<[(usize, usize); 8]>::new();
         for (n, step) in steps.iter().enumerate() {
             let action = self.instructions[n].action;
@@ -289,9 +296,9 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn size_blocks(&mut self, outputs: &[Stream<'a>]) {
+    fn size_blocks(&mut self, outputs: &[Output<'a>]) {
         let (len, mut unit) = (self.program.shape.len(), 1);
-        for stream in self.streams.iter().chain(outputs) {
+        for stream in self.streams.iter().chain(outputs.iter().map(|output| &output.stream)) {
             match stream.walk.repeats().last() {
                 Some((period, _)) if period * stream.dtype.size() > FAR => self.laps = len / period,
                 Some(_) => {}

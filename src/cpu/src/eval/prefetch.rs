@@ -3,6 +3,7 @@
 //! A step reads one or two buffers in a burst and the next steps read none, which leaves the processor's own
 //! prefetcher idle most of the time. A few requests after each bit of work keep every buffer flowing.
 
+use ferrofire_loops::simd::prefetch;
 use smallvec::SmallVec;
 
 const CACHE_LINE: usize = 64;
@@ -44,15 +45,4 @@ impl Prefetcher {
             cursor.next = next;
         }
     }
-}
-
-#[inline(always)]
-pub fn prefetch(address: usize) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch is only a hint, and never faults.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address as *const i8);
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
 }

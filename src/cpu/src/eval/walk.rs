@@ -36,15 +36,24 @@ impl Axis<'_> {
     fn run(&self, coordinate: usize) -> Run {
         let (stride, left) = (self.stride, self.extent - coordinate);
         let Some(edge) = self.edge else { return Run { first: Some(coordinate as isize * stride), stride, len: left } };
-        let (at, extent) = (edge.start + coordinate as isize, edge.extent as isize);
-        let (direction, len) = match edge.rule {
-            _ if (0..extent).contains(&at) => (1, extent - at),
-            EdgeRule::Wrap => (1, extent - at.rem_euclid(extent)),
-            EdgeRule::Mirror => (if at.div_euclid(extent) % 2 == 0 { 1 } else { -1 }, extent - at.rem_euclid(extent)),
-            EdgeRule::Clamp | EdgeRule::Zero => (0, if at < 0 { -at } else { isize::MAX }),
+        let (at, extent) = (edge.start + edge.step * coordinate as isize, edge.extent as isize);
+        let lap = if (0..extent).contains(&at) { 0 } else { at.div_euclid(extent) };
+        // Within a lap the rule is a straight line. A level one goes on through all the laps on its side.
+        let slope = match edge.rule {
+            EdgeRule::Clamp | EdgeRule::Zero if lap != 0 => 0,
+            EdgeRule::Mirror if lap % 2 != 0 => -1,
+            _ => 1,
         };
+        let room = match (slope == 0, edge.step > 0) {
+            (false, true) => (lap + 1) * extent - at,
+            (false, false) => at + 1 - lap * extent,
+            (true, true) if lap < 0 => -at,
+            (true, false) if lap > 0 => at + 1 - extent,
+            (true, _) => isize::MAX,
+        } as usize;
+        let len = if edge.step == 1 { room } else { room.div_ceil(edge.step.unsigned_abs()) };
         let first = edge.source(coordinate).map(|source| source as isize * stride);
-        Run { first, stride: direction * stride, len: left.min(len as usize) }
+        Run { first, stride: slope * edge.step * stride, len: left.min(len) }
     }
 }
 
@@ -58,8 +67,9 @@ impl<'a> Walk<'a> {
     #[inline]
     pub fn new(shape: &Shape, offset: usize, strides: &Strides, edges: &'a [Edge]) -> Self {
         let mut axes = SmallVec::<[Axis; 2]>::new();
-        for dim in (0..MAX_RANK).filter(|&dim| shape[dim] != 1) {
-            let axis = Axis { extent: shape[dim], stride: strides[dim], edge: edges.iter().find(|e| e.dim == dim) };
+        let edge = |dim: usize| edges.iter().find(|edge| edge.dim == dim);
+        for dim in (0..MAX_RANK).filter(|&dim| shape[dim] != 1 || edge(dim).is_some()) {
+            let axis = Axis { extent: shape[dim], stride: strides[dim], edge: edge(dim) };
             match axes.last_mut() {
                 Some(last)
                     if last.edge.or(axis.edge).is_none() && axis.stride == last.stride * last.extent as isize =>

@@ -13,7 +13,7 @@ use ferrofire_core::{DType, Result};
 use ferrofire_fft::{Fft, Precision};
 use num_complex::Complex;
 
-use crate::simd::vectorized;
+use ferrofire_loops::simd::vectorized;
 
 static PLANS: Plans<(FftKind, DType, usize), Arc<dyn Any + Send + Sync>> = Plans::new();
 

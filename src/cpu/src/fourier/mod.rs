@@ -14,11 +14,11 @@ use num_complex::Complex;
 
 use crate::device::{Cpu, device};
 use crate::element::Elements;
-use crate::eval::prefetch::prefetch;
 use crate::parallel::{self, piece};
-use crate::simd::vectorized;
-use crate::transpose::Matrices;
-use crate::with_type;
+use ferrofire_loops::simd::prefetch;
+use ferrofire_loops::simd::vectorized;
+use ferrofire_loops::transpose::Matrices;
+use ferrofire_loops::with_type;
 
 /// The elements that are worth a task.
 const TASK_LEN: usize = 8 << 10;

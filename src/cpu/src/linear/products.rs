@@ -11,7 +11,7 @@ use super::{for_each_matrix, routines};
 use crate::device::Cpu;
 use crate::element::Elements;
 use crate::parallel::{self, piece};
-use crate::with_type;
+use ferrofire_loops::with_type;
 
 /// The stored elements of one task, which stay in the cache from one dense column to the next.
 const SPARSE_TASK: usize = 1 << 15;

@@ -2,7 +2,7 @@
 
 use ferrofire_core::device::{Draw, Generator};
 
-use crate::simd::vectorized;
+use ferrofire_loops::simd::vectorized;
 
 const BLOCKS: usize = Draw::BLOCKS;
 

@@ -12,11 +12,11 @@ use half::f16;
 use half::slice::HalfFloatSliceExt;
 
 use crate::element::Elements;
-use crate::math::Float;
-use crate::math::logarithm::log;
-use crate::math::trigonometry::sin_cos;
 use crate::parallel;
-use crate::simd::vectorized;
+use ferrofire_loops::math::Float;
+use ferrofire_loops::math::logarithm::log;
+use ferrofire_loops::math::trigonometry::sin_cos;
+use ferrofire_loops::simd::vectorized;
 
 const BLOCKS: usize = Draw::BLOCKS;
 

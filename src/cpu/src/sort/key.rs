@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use ferrofire_core::device::Coding;
 
-use super::quick::Word;
+use ferrofire_loops::sort::Word;
 
 /// The bits of a key of any real type.
 pub trait Key: Pod + Send + Sync {

@@ -1,15 +1,9 @@
 //! Sorting and selection. Keys of every type become unsigned words, for one vectorized quicksort.
 
 mod key;
-#[cfg(target_arch = "x86_64")]
-mod network;
-#[cfg(target_arch = "x86_64")]
-mod partition;
 mod quick;
 mod stable;
 mod team;
-#[cfg(target_arch = "x86_64")]
-mod vector;
 
 use std::ops::Range;
 
@@ -22,7 +16,7 @@ use team::{Team, for_each_batch};
 
 use crate::device::Cpu;
 use crate::element::Elements;
-use crate::with_type;
+use ferrofire_loops::with_type;
 
 /// With fewer keys for each possible code, quicksort is faster than counting them.
 const KEYS_PER_CODE: usize = 16;

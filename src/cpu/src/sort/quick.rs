@@ -3,17 +3,10 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use bytemuck::Pod;
+use ferrofire_loops::sort::{Steps, Word};
 
 use crate::element::Elements;
 use crate::parallel;
-use crate::simd::Simd;
-
-/// `u32` or `u64`.
-pub trait Word: Pod + Ord + Send + Sync + Into<u64> + TryFrom<u64> {}
-
-impl Word for u32 {}
-impl Word for u64 {}
 
 /// The words that one task partitions, when threads share a range.
 const PIECE: usize = 1 << 16;
@@ -23,38 +16,12 @@ const LARGE: usize = 4096;
 #[derive(Clone, Copy)]
 pub struct Sorter<W> {
     threads: usize,
-    /// The most words that `network` takes; `partition` takes more.
-    short: usize,
-    network: unsafe fn(&mut [W]),
-    partition: unsafe fn(&mut [W], W) -> usize,
+    steps: Steps<W>,
 }
 
 impl<W: Word> Sorter<W> {
     pub fn new(threads: usize) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        macro_rules! vectorized {
-            ($V:ident, $features:literal) => {{
-                use super::vector::{Vector, $V};
-                #[target_feature(enable = $features)]
-                unsafe fn network<W: Word>(words: &mut [W]) {
-                    // SAFETY: the features are those of the vector.
-                    unsafe { super::network::sort::<$V<W>>(words) }
-                }
-                #[target_feature(enable = $features)]
-                unsafe fn partition<W: Word>(words: &mut [W], pivot: W) -> usize {
-                    // SAFETY: as above.
-                    unsafe { super::partition::partition::<$V<W>>(words, pivot) }
-                }
-                Self { threads, short: super::network::REGISTERS * $V::<W>::LANES, network, partition }
-            }};
-        }
-        match Simd::active() {
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => vectorized!(Avx512, "avx512f,avx512bw,avx512dq,avx512vl,avx2,bmi2,popcnt"),
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx2 => vectorized!(Avx2, "avx2,bmi2,popcnt"),
-            _ => Self { threads, short: 32, network: <[W]>::sort_unstable, partition: partition_plainly },
-        }
+        Self { threads, steps: W::steps() }
     }
 
     pub fn sort(&self, words: &mut [W]) {
@@ -94,14 +61,13 @@ impl<W: Word> Sorter<W> {
     }
 
     fn descend(&self, words: &mut [W], wanted: Range<usize>, patience: u32) {
-        if words.len() <= self.short {
-            // SAFETY: `new` chose it for this processor.
-            return unsafe { (self.network)(words) };
+        if self.steps.sort_if_short(words) {
+            return;
         }
         if patience == 0 {
             return words.sort_unstable();
         }
-        for side in self.split(words, |words, pivot| self.partition(words, pivot)) {
+        for side in self.split(words, |words, pivot| self.steps.partition(words, pivot)) {
             let wanted = within(&wanted, &side);
             if !wanted.is_empty() {
                 self.descend(&mut words[side], wanted, patience - 1);
@@ -135,21 +101,13 @@ impl<W: Word> Sorter<W> {
         sample[32]
     }
 
-    fn partition(&self, words: &mut [W], pivot: W) -> usize {
-        if words.len() <= self.short {
-            return partition_plainly(words, pivot);
-        }
-        // SAFETY: `new` chose it for this processor.
-        unsafe { (self.partition)(words, pivot) }
-    }
-
     /// Partitions each piece, then exchanges the stretches that lie on the wrong side.
     fn partition_together(&self, words: &mut [W], pivot: W) -> usize {
         let len = words.len();
         let piece_len = len.div_ceil((len / PIECE).max(self.threads)).max(PIECE / 4);
         let counts: Vec<_> = (0..len.div_ceil(piece_len)).map(|_| AtomicUsize::new(0)).collect();
         parallel::chunks(words, piece_len, |start, piece| {
-            counts[start / piece_len].store(self.partition(piece, pivot), Relaxed);
+            counts[start / piece_len].store(self.steps.partition(piece, pivot), Relaxed);
         });
         let below: usize = counts.iter().map(|count| count.load(Relaxed)).sum();
         let pieces = counts.iter().enumerate().map(|(n, count)| {
@@ -181,16 +139,6 @@ impl<W: Word> Sorter<W> {
 /// What lies of `wanted` in `part`, counted from the part's start.
 fn within(wanted: &Range<usize>, part: &Range<usize>) -> Range<usize> {
     wanted.start.saturating_sub(part.start)..wanted.end.min(part.end).saturating_sub(part.start)
-}
-
-fn partition_plainly<W: Word>(words: &mut [W], pivot: W) -> usize {
-    let mut below = 0;
-    for n in 0..words.len() {
-        let is_below = words[n] < pivot;
-        words.swap(below, n);
-        below += usize::from(is_below);
-    }
-    below
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use ferrofire_core::device::Coding;
 use super::key::Key;
 use super::quick::Sorter;
 use super::team::Team;
-use crate::simd::vectorized;
+use ferrofire_loops::simd::vectorized;
 
 /// The bits of a word that hold a position in a run of `len`.
 pub fn position_mask(len: usize) -> u64 {

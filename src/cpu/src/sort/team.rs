@@ -9,7 +9,7 @@ use ferrofire_core::{Buffer, Result};
 
 use crate::element::Elements;
 use crate::parallel;
-use crate::simd::vectorized;
+use ferrofire_loops::simd::vectorized;
 
 /// The keys of a batch, which stay in the cache from one step to the next.
 const BATCH: usize = 1 << 13;

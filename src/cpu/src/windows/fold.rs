@@ -8,8 +8,8 @@ use num_complex::Complex;
 use super::tile::{Column, Tiling};
 use super::{block, greater, lesser, store};
 use crate::element::Elements;
-use crate::math::Float;
-use crate::simd::{Simd, vectorized};
+use ferrofire_loops::math::Float;
+use ferrofire_loops::simd::{Simd, vectorized};
 
 pub trait Term: Pod + Send + Sync {
     fn plus_product(self, a: Self, b: Self, simd: Simd) -> Self;

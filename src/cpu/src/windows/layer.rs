@@ -10,7 +10,7 @@ use super::fold::Term;
 use super::{BLOCK_BYTES, block};
 use crate::element::Elements;
 use crate::parallel::{self, piece};
-use crate::simd::{Simd, vectorized};
+use ferrofire_loops::simd::{Simd, vectorized};
 
 /// The filters that share each load. Their sums fill most of the registers.
 const FILTERS: usize = 6;

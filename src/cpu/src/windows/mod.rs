@@ -11,8 +11,8 @@ use num_complex::{Complex32, Complex64};
 
 use crate::device::Cpu;
 use crate::element::Elements;
-use crate::eval::prefetch::prefetch;
-use crate::with_type;
+use ferrofire_loops::simd::prefetch;
+use ferrofire_loops::with_type;
 
 /// The results that are computed together: enough vectors to hide an operation's latency.
 const BLOCK_BYTES: usize = 256;

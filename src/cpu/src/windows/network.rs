@@ -6,7 +6,7 @@ use ferrofire_core::{Buffer, Result};
 
 use super::tile::{Column, Tiling};
 use super::{block, greater, lesser, store};
-use crate::simd::vectorized;
+use ferrofire_loops::simd::vectorized;
 
 /// Beyond this, selecting from one window at a time is faster.
 pub const LARGEST: usize = 15 * 15;

@@ -11,7 +11,10 @@
 
 // Gives Results, in which result n of each neighbour is rn[lane], of the type Rn.
 #define EVALUATE(before, within, after) evaluate(PROGRAM_ARGUMENTS, before, within, after)
-// Writes Results to the outputs, leaving out the junk.
+// Where the program folds, it also takes the totals of the neighbours' lines, as Known. For step n those are
+// totaln[lane], and the Results have its operands as valuen[lane] and labeln[lane].
+#define EVALUATE_KNOWING(known, before, within, after) evaluate(PROGRAM_ARGUMENTS, before, within, after, known)
+// Writes Results to the outputs that have the program's shape, leaving out the junk.
 #define STORE(results, before, within, after) store(PROGRAM_ARGUMENTS, results, before, within, after)
 
 #if WIDE

@@ -1,5 +1,6 @@
 //! A [`Program`] as a function that kernels call. `evaluator.h` describes what they see.
 
+mod folds;
 mod space;
 mod text;
 mod values;
@@ -7,9 +8,10 @@ mod values;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use ferrofire_core::{Access, Buffer, DType, EdgeRule, Op, Program, Result, Step, View};
+use ferrofire_core::{Access, Buffer, Code, DType, EdgeRule, Op, Program, Result, Step, View};
 use smallvec::SmallVec;
 
+pub use self::folds::monoid;
 use self::space::Space;
 use crate::Gpu;
 use crate::kernel::{Argument, Arguments};
@@ -38,13 +40,16 @@ enum Stride {
 struct Walk {
     stride: Stride,
     edge: Option<EdgeRule>,
+    /// Whether the edge's step is not 1.
+    is_stepped: bool,
 }
 
 /// A program, and how to walk its elements. It prints as kernel text, and hashes as all that the text depends on.
 pub struct Evaluator<'a> {
     program: &'a Program,
     outputs: &'a [View],
-    output_accesses: SmallVec<[Access; 2]>,
+    /// Of the outputs that have the program's shape, with their numbers. The others have an element for each line.
+    stores: SmallVec<[(usize, Access); 2]>,
     space: Space,
     /// The neighbouring elements that one evaluation computes.
     width: usize,
@@ -58,9 +63,11 @@ impl<'a> Evaluator<'a> {
     /// For a kernel that works along the dimensions `within`, on up to `max_width` neighbours at once (a power of
     /// two), and may store results to `outputs`.
     pub fn new(gpu: &Gpu, program: &'a Program, within: Range<usize>, max_width: usize, outputs: &'a [View]) -> Self {
-        let output_accesses: SmallVec<_> = outputs.iter().map(|output| Access::from(&output.layout)).collect();
-        let space = Space::new(&program.shape, within, program.accesses.iter().chain(&output_accesses));
-        let mut evaluator = Self { program, outputs, output_accesses, space, width: 1, wide: false, spilled: false };
+        let whole = outputs.iter().enumerate().filter(|(_, output)| output.layout.shape.len() == program.shape.len());
+        let stores: SmallVec<[_; 2]> = whole.map(|(n, output)| (n, Access::from(&output.layout))).collect();
+        let space =
+            Space::new(&program.shape, within, program.accesses.iter().chain(stores.iter().map(|(_, access)| access)));
+        let mut evaluator = Self { program, outputs, stores, space, width: 1, wide: false, spilled: false };
 
         let reaches = evaluator.accesses().map(|access| evaluator.space.reach(access));
         let gathered = evaluator.gathers().map(|(_, len)| len);
@@ -112,7 +119,7 @@ impl<'a> Evaluator<'a> {
 
     /// Those of the program, then those of the outputs.
     fn accesses(&self) -> impl Iterator<Item = &Access> {
-        self.program.accesses.iter().chain(&self.output_accesses)
+        self.program.accesses.iter().chain(self.stores.iter().map(|(_, access)| access))
     }
 
     /// The number of each step that gathers, and the elements of its buffer.
@@ -130,7 +137,8 @@ impl<'a> Evaluator<'a> {
             1 if dimension == 0 => Stride::One,
             _ => Stride::Any,
         };
-        Walk { stride, edge: access.edge(dim).map(|edge| edge.rule) }
+        let edge = access.edge(dim);
+        Walk { stride, edge: edge.map(|edge| edge.rule), is_stepped: edge.is_some_and(|edge| edge.step != 1) }
     }
 
     /// Whether each load and store of `width` neighbours is one aligned vector, or one element for them all.
@@ -145,11 +153,13 @@ impl<'a> Evaluator<'a> {
                 && access.offset.is_multiple_of(width)
                 && others.all(|stride| stride.unsigned_abs().is_multiple_of(width))
         };
-        let Program { steps, buffers, accesses, results, .. } = self.program;
-        let mut stores = self.outputs.iter().zip(results).zip(&self.output_accesses);
+        let (Program { buffers, accesses, .. }, Code { steps, results, .. }) = (self.program, &**self.program);
         self.space.has_runs_of(width)
             && accesses.iter().all(|access| self.walk(access, 0).edge.is_none())
-            && stores.all(|((output, &result), access)| is_vector(&output.buffer, self.program.dtype(result), access))
+            && self
+                .stores
+                .iter()
+                .all(|(n, access)| is_vector(&self.outputs[*n].buffer, self.program.dtype(results[*n]), access))
             && steps.iter().all(|step| {
                 let Op::Load { buffer, access } = step.op else { return true };
                 let access = &accesses[access as usize];
@@ -175,8 +185,10 @@ impl<'a> Evaluator<'a> {
 
 impl Hash for Evaluator<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let Program { steps, results, buffers, .. } = self.program;
-        let counts = [buffers.len(), self.outputs.len(), self.space.dimensions.len(), self.width];
+        let Code { steps, results, .. } = &**self.program;
+        self.stores.iter().for_each(|&(n, _)| state.write_u16(n as u16 + 1));
+        state.write_u16(0);
+        let counts = [self.program.buffers.len(), self.outputs.len(), self.space.dimensions.len(), self.width];
         (steps, results, counts, self.wide, self.spilled).hash(state);
         for (n, dimension) in self.space.dimensions.iter().enumerate() {
             state.write_u8(dimension.axis as u8);

@@ -59,7 +59,8 @@ impl Space {
                 Some(edge) => stride
                     .saturating_add(2)
                     .saturating_mul(edge.extent)
-                    .saturating_add(dimension.extent.saturating_add(edge.start.unsigned_abs())),
+                    .saturating_add(dimension.extent.saturating_mul(edge.step.unsigned_abs()))
+                    .saturating_add(edge.start.unsigned_abs()),
                 None => stride.saturating_mul(dimension.extent - 1),
             };
             reach.saturating_add(span)

@@ -19,6 +19,7 @@ impl fmt::Display for Evaluator<'_> {
         self.declare_values(f)?;
         self.declare_parameters(f)?;
         self.declare_results(f)?;
+        self.declare_folds(f)?;
         self.define_evaluate(f)?;
         self.define_store(f)
     }
@@ -43,12 +44,17 @@ impl Evaluator<'_> {
             writeln!(f, "#define R{n} {}", self.program.dtype(result))?;
             fields += &format!("R{n} r{n}[WIDTH]; ");
         }
+        for (n, _, values) in self.folds() {
+            let [value, label] = values.map(|value| self.program.dtype(value));
+            fields += &format!("{value} value{n}[WIDTH]; {label} label{n}[WIDTH]; ");
+        }
         writeln!(f, "typedef struct {{ {fields}}} Results;")
     }
 
     /// Every load comes before any arithmetic, so that they all wait for memory together.
     fn define_evaluate(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "INLINE Results evaluate(PROGRAM_PARAMETERS, {INDICES}) {{")?;
+        let known = if self.folds().next().is_some() { ", Known known" } else { "" };
+        writeln!(f, "INLINE Results evaluate(PROGRAM_PARAMETERS, {INDICES}{known}) {{")?;
         self.find_coordinates(f)?;
         for (a, access) in self.program.accesses.iter().enumerate() {
             self.find_position(f, a, access)?;
@@ -68,6 +74,9 @@ impl Evaluator<'_> {
         for (n, result) in self.program.results.iter().enumerate() {
             writeln!(f, "        results.r{n}[lane] = v{result};")?;
         }
+        for (n, _, [value, label]) in self.folds() {
+            writeln!(f, "        results.value{n}[lane] = v{value}, results.label{n}[lane] = v{label};")?;
+        }
         writeln!(f, "    }}\n    return results;\n}}")
     }
 
@@ -76,8 +85,7 @@ impl Evaluator<'_> {
         writeln!(f, "INLINE void store(PROGRAM_PARAMETERS, Results results, {INDICES}) {{")?;
         writeln!(f, "    const Index left = VALUES.{axis} - {axis};")?;
         self.find_coordinates(f)?;
-        for (n, access) in self.output_accesses.iter().enumerate() {
-            let a = self.program.accesses.len() + n;
+        for (a, &(n, ref access)) in (self.program.accesses.len()..).zip(&self.stores) {
             let whole = whole(self.width * self.program.dtype(self.program.results[n]).size());
             let target = format!("((GLOBAL R{n} *)output{n} + at{a})");
             self.find_position(f, a, access)?;
@@ -108,7 +116,8 @@ impl Evaluator<'_> {
         let (mut position, mut inside) = (format!("VALUES.offset{a}"), String::from("true"));
         for d in 0..self.space.dimensions.len() {
             let walk = self.walk(access, d);
-            let (at, bound) = (format!("c{d} + VALUES.start{a}_{d}"), format!("VALUES.bound{a}_{d}"));
+            let step = if walk.is_stepped { format!(" * VALUES.step{a}_{d}") } else { String::new() };
+            let (at, bound) = (format!("c{d}{step} + VALUES.start{a}_{d}"), format!("VALUES.bound{a}_{d}"));
             let coordinate = match walk.edge {
                 None => format!("c{d}"),
                 Some(EdgeRule::Wrap) => format!("wrapped({at}, {bound})"),
@@ -154,6 +163,7 @@ impl Evaluator<'_> {
             Op::Unary(op, a) => unary(op, a),
             Op::Binary(op, a, b) => binary(op, dtype, a, b),
             Op::Select(condition, a, b) => format!("v{condition} ? v{a} : v{b}"),
+            Op::Fold(..) => format!("known.total{n}[lane]"),
         }
     }
 }

@@ -34,7 +34,11 @@ impl Evaluator<'_> {
                     field(format_args!("stride{a}_{d}"), Field::Index(access.strides[dimension.first]));
                 }
                 let Some(edge) = access.edge(dimension.first) else { continue };
-                let periodic = |period: usize| (edge.start.rem_euclid(period as isize), Field::Divisor(period));
+                // Kernels divide no negative number.
+                let descent = edge.step.min(0) * (dimension.extent as isize - 1);
+                let periodic = |period: usize| {
+                    ((edge.start + descent).rem_euclid(period as isize) - descent, Field::Divisor(period))
+                };
                 let (start, bound) = match edge.rule {
                     EdgeRule::Wrap => periodic(edge.extent),
                     EdgeRule::Mirror => periodic(2 * edge.extent),
@@ -42,6 +46,9 @@ impl Evaluator<'_> {
                 };
                 field(format_args!("start{a}_{d}"), Field::Index(start));
                 field(format_args!("bound{a}_{d}"), bound);
+                if edge.step != 1 {
+                    field(format_args!("step{a}_{d}"), Field::Index(edge.step));
+                }
             }
         }
         for (step, len) in self.gathers() {

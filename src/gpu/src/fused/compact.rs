@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use ferrofire_core::device::{Memory, ReduceOp, Scan};
-use ferrofire_core::{Buffer, DType, MAX_RANK, Program, Result, Shape};
+use ferrofire_core::device::{Memory, Scan};
+use ferrofire_core::{Buffer, DType, MAX_RANK, Program, ReduceOp, Result, Shape};
 
 use super::scan::scan;
 use crate::Gpu;

@@ -9,6 +9,7 @@ use crate::evaluator::{Evaluator, VECTOR_BYTES};
 use crate::kernel::{Call, Divisor, Source};
 
 static MAP: Source = Source { name: "map", text: include_str!("map.cl") };
+static TILES: Source = Source { name: "tiles", text: include_str!("tiles.cl") };
 
 /// Up to here a thread for each element does not fill a device, and the plainest kernel compiles soonest.
 const FEW_ELEMENTS: usize = 1 << 14;
@@ -19,10 +20,28 @@ const MIN_BAND: usize = 4;
 /// The last band reaches past the end, but must not overflow an index.
 const MAX_PITCH: usize = 1 << 20;
 const PITCH_STEP: usize = 8;
+/// The elements of a tile along the lines that its loads cross.
+const TILE_BREADTH: usize = 32;
 
 pub fn map(gpu: &'static Gpu, program: &Program, outputs: &[View]) -> Result<()> {
+    if program.shape.len() > FEW_ELEMENTS
+        && let Some([down, across]) = program.crossing()
+        && program.shape[down].min(2 * program.shape[across]) >= TILE_BREADTH
+    {
+        return map_by_tiles(gpu, program, across, outputs);
+    }
     let evaluator = evaluator(gpu, program, outputs);
     launch(gpu, program, &evaluator, gpu.kernel(&MAP).define("SCATTER", false))
+}
+
+fn map_by_tiles(gpu: &'static Gpu, program: &Program, dim: usize, outputs: &[View]) -> Result<()> {
+    let ([before, within, after], evaluator) =
+        (program.shape.split(dim..dim + 1), Evaluator::new(gpu, program, dim..dim + 1, 1, outputs));
+    let depth = (gpu.group_size() / 8).clamp(1, 4);
+    let (down, across) = (before.div_ceil(gpu.group_size() / depth), within.div_ceil(TILE_BREADTH));
+    let mut call = gpu.kernel(&TILES);
+    call.define("DEPTH", depth).define("BREADTH", TILE_BREADTH).define("TURNS", evaluator.unrolling(NARROW_TURNS, 1));
+    call.arg(Divisor::new(down)).arg(Divisor::new(across)).program(&evaluator).launch(down * across * after)
 }
 
 pub fn scatter(gpu: &'static Gpu, program: &Program, output: &Buffer) -> Result<()> {

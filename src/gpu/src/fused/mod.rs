@@ -9,8 +9,8 @@ mod transpose;
 
 use std::ops::Range;
 
-use ferrofire_core::device::{Fused, ReduceOp, Scan};
-use ferrofire_core::{Buffer, Program, Result, View};
+use ferrofire_core::device::{Fused, Scan};
+use ferrofire_core::{Buffer, Program, Result, Shape, View};
 
 use crate::Gpu;
 
@@ -24,8 +24,12 @@ impl Fused for Gpu {
         map::map(self, program, outputs)
     }
 
-    fn reduce(&'static self, program: &Program, op: ReduceOp, dims: Range<usize>, outputs: &[&Buffer]) -> Result<()> {
-        reduce::reduce(self, program, op, dims, outputs)
+    fn reduce(&'static self, program: &Program, dims: Range<usize>, outputs: &[View]) -> Result<()> {
+        reduce::reduce(self, program, dims, outputs)
+    }
+
+    fn holds_lines(&self, shape: &Shape, dims: Range<usize>, size: usize) -> bool {
+        reduce::holds_lines(self, shape, dims, size)
     }
 
     fn histogram(&'static self, program: &Program, rank: usize, bins: usize, output: &Buffer) -> Result<()> {

@@ -3,24 +3,31 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use ferrofire_core::device::ReduceOp;
-use ferrofire_core::{Buffer, DType, Program, Result, Shape};
+use ferrofire_core::{Buffer, Code, Layout, Op, Program, ReduceOp, Result, Shape, Step, Value, View};
+use smallvec::SmallVec;
 
 use crate::Gpu;
 use crate::evaluator::{Evaluator, VECTOR_BYTES};
-use crate::kernel::{Call, Divisor, Source};
+use crate::kernel::{Divisor, Source};
 
-static REDUCE: Source = Source { name: "reduce", text: concat!(include_str!("fold.h"), include_str!("reduce.cl")) };
+static REDUCE: Source = Source {
+    name: "reduce",
+    text: concat!(include_str!("fold.h"), include_str!("totals.h"), include_str!("reduce.cl")),
+};
 
 const MAX_RUN: usize = 4;
 /// A thread takes this many runs where there are enough, so that its loads overlap.
 const MIN_TURNS: usize = 4;
 /// Rounding errors grow with the values that one thread adds in a row.
 const MAX_TURNS: usize = 32;
+/// The values of so many turns can stay in registers from one stage to the next.
+const MAX_HELD_TURNS: usize = 8;
 /// Enough groups to fill a large device. It is not asked, so that all devices add in the same order.
 const ENOUGH_GROUPS: usize = 1024;
 /// Threads side by side that read whole cache lines between them.
 const COALESCED_THREADS: usize = 32;
+/// So few still read whole cache lines. They leave more for a team, which may then fold whole lines.
+const NARROW_THREADS: usize = 8;
 /// Fewer threads along a short contiguous axis would each read a cache line of their own.
 const MIN_TEAM_ALONG: usize = 4;
 /// A group keeps its part of a broadcast input in its cache for up to so many laps.
@@ -45,7 +52,10 @@ impl Plan {
     fn new([before, within, after]: [usize; 3], element_size: usize, group_size: usize) -> Self {
         let (along, run) = (before == 1, (VECTOR_BYTES / element_size).min(MAX_RUN));
         let (columns, rows) = if along { (1, within.div_ceil(run)) } else { (before.div_ceil(run), within) };
-        let narrowest = columns.next_power_of_two().min(COALESCED_THREADS).min(group_size);
+        let reaches = |breadth: usize| rows <= group_size / breadth * MAX_TURNS;
+        let coalesced =
+            if !reaches(COALESCED_THREADS) && reaches(NARROW_THREADS) { NARROW_THREADS } else { COALESCED_THREADS };
+        let narrowest = columns.next_power_of_two().min(coalesced).min(group_size);
         let fewest = if along { rows.min(MIN_TEAM_ALONG) } else { 1 };
         let team = rows.div_ceil(MIN_TURNS).max(fewest).next_power_of_two().min(group_size / narrowest);
         let breadth = columns.next_power_of_two().min(group_size / team);
@@ -59,57 +69,111 @@ impl Plan {
     }
 }
 
-pub fn reduce(
-    gpu: &'static Gpu,
-    program: &Program,
-    op: ReduceOp,
-    dims: Range<usize>,
-    outputs: &[&Buffer],
-) -> Result<()> {
-    let lengths = program.shape.split(dims.clone());
-    let plan = Plan::new(lengths, program.result_dtype().size(), gpu.group_size());
-    let parts = plan.groups[1];
-    if parts == 1 {
-        return launch(gpu, program, op, dims, &plan, outputs);
-    }
-    let partials = Program::loading_scratch(gpu, Shape::new(&[lengths[0], parts, lengths[2]])?, program)?;
-    launch(gpu, program, op, dims, &plan, &partials.buffers.iter().map(Arc::as_ref).collect::<Vec<_>>())?;
-    reduce(gpu, &partials, op, 1..2, outputs)
+pub fn holds_lines(gpu: &Gpu, shape: &Shape, dims: Range<usize>, size: usize) -> bool {
+    Plan::new(shape.split(dims), size, gpu.group_size()).groups[1] == 1
 }
 
-/// A call of a kernel that begins with `fold.h`.
-pub fn folding<'a>(gpu: &'static Gpu, source: &'static Source, op: ReduceOp, dtype: DType) -> Call<'a> {
-    let fold = match op {
-        ReduceOp::Sum => "SUM",
-        ReduceOp::Product => "PRODUCT",
-        ReduceOp::Min => "MINIMUM",
-        ReduceOp::Max => "MAXIMUM",
-        ReduceOp::Least => "LEAST",
-        ReduceOp::Moments => "MOMENTS",
-    };
-    let mut call = gpu.kernel(source);
-    call.define("FOLD", fold).define("REAL", dtype.real()).define("COMPLEX", dtype.is_complex());
-    call.define("FLOATING", dtype.is_float());
-    call
+pub fn reduce(gpu: &'static Gpu, program: &Program, dims: Range<usize>, outputs: &[View]) -> Result<()> {
+    let (lengths, &Folds { size, is_staged }) =
+        (program.shape.split(dims.clone()), program.prepared(|| Folds::of(program)));
+    let mut plan = Plan::new(lengths, size, gpu.group_size());
+    // The planner may have asked about another size, where the order does not matter.
+    if is_staged {
+        (plan.turns, plan.groups[1]) = (plan.turns * plan.groups[1], 1);
+    }
+    if plan.groups[1] == 1 {
+        return launch(gpu, program, dims, &plan, is_staged, outputs);
+    }
+    let shape = Shape::new(&[lengths[0], plan.groups[1], lengths[2]])?;
+    let Halves { first, first_outputs, second, second_outputs } = Halves::of(gpu, program, shape, outputs)?;
+    launch(gpu, &first, dims, &plan, false, &first_outputs)?;
+    reduce(gpu, &second, 1..2, &second_outputs)
+}
+
+struct Folds {
+    /// Of the floats that are added or multiplied; else of the widest total.
+    size: usize,
+    /// Whether a step uses a total.
+    is_staged: bool,
+}
+
+impl Folds {
+    fn of(code: &Code) -> Self {
+        let sizes = code.steps.iter().filter_map(|step| {
+            let Op::Fold(op, ..) = step.op else { return None };
+            Some((matches!(op, ReduceOp::Sum | ReduceOp::Product) && step.dtype.is_float(), step.dtype.size()))
+        });
+        let is_fold = |value: Value| matches!(code.steps[value as usize].op, Op::Fold(..));
+        Self {
+            size: sizes.max().map_or(1, |(_, size)| size),
+            is_staged: code.steps.iter().any(|step| step.op.operands().any(is_fold)),
+        }
+    }
+}
+
+/// A program that leaves the totals of parts of its lines, and one that folds those.
+struct Halves {
+    first: Program,
+    first_outputs: SmallVec<[View; 2]>,
+    second: Program,
+    second_outputs: SmallVec<[View; 2]>,
+}
+
+impl Halves {
+    fn of(gpu: &'static Gpu, program: &Program, shape: Shape, outputs: &[View]) -> Result<Self> {
+        let (mut steps, mut results, mut folds) = (program.steps.clone(), Vec::new(), Vec::new());
+        let (mut first_outputs, mut second_outputs, mut partials) = (SmallVec::new(), SmallVec::new(), Vec::new());
+        for (&result, output) in program.results.iter().zip(outputs) {
+            let Step { dtype, op: Op::Fold(op, value, _) } = steps[result as usize] else {
+                results.push(result);
+                first_outputs.push(output.clone());
+                continue;
+            };
+            // A part's label counts for as much as its least rank.
+            let rank = (op == ReduceOp::Least).then(|| {
+                steps.push(Step { dtype: program.dtype(value), op: Op::Fold(ReduceOp::Min, value, value) });
+                steps.len() as Value - 1
+            });
+            let first = partials.len() as Value;
+            for total in rank.into_iter().chain([result]) {
+                let dtype = steps[total as usize].dtype;
+                let buffer = Arc::new(Buffer::scratch(gpu, shape.len() * dtype.size())?);
+                results.push(total);
+                first_outputs.push(View { buffer: Arc::clone(&buffer), layout: Layout::packed(shape) });
+                partials.push((dtype, buffer));
+            }
+            folds.push(Step { dtype, op: Op::Fold(op, first, partials.len() as Value - 1) });
+            second_outputs.push(output.clone());
+        }
+        let mut second = Program::loading(shape, partials);
+        let totals = (second.steps.len() as Value..).take(folds.len()).collect();
+        second.code = Code::new([&second.steps[..], &folds].concat(), totals);
+        Ok(Self {
+            first: Program { code: Code::new(steps, results), ..program.clone() },
+            first_outputs,
+            second,
+            second_outputs,
+        })
+    }
 }
 
 fn launch(
     gpu: &'static Gpu,
     program: &Program,
-    op: ReduceOp,
     dims: Range<usize>,
     plan: &Plan,
-    outputs: &[&Buffer],
+    is_staged: bool,
+    outputs: &[View],
 ) -> Result<()> {
-    let evaluator = Evaluator::new(gpu, program, dims, plan.run, &[]);
-    let mut call = folding(gpu, &REDUCE, op, program.result_dtype());
-    outputs
-        .iter()
-        .fold(&mut call, |call, &output| call.arg(output))
-        .define("ALONG", plan.along)
+    let evaluator = Evaluator::new(gpu, program, dims, plan.run, outputs);
+    let held = plan.turns.next_multiple_of(MIN_TURNS);
+    let holds = is_staged && evaluator.unrolling(MAX_HELD_TURNS, plan.run) >= held;
+    let mut call = gpu.kernel(&REDUCE);
+    call.define("ALONG", plan.along)
         .define("RUN", plan.run)
         .define("RAGGED", plan.ragged)
         .define("UNROLLING", evaluator.unrolling(MIN_TURNS, plan.run))
+        .define("HELD_TURNS", if holds { held.min(plan.turns.next_power_of_two()) } else { 0 })
         .arg(plan.threads[0].ilog2())
         .arg(plan.threads[1].ilog2())
         .arg(Divisor::new(plan.groups[0]))

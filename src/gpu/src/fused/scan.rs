@@ -4,9 +4,8 @@ use ferrofire_core::device::Scan;
 use ferrofire_core::{Buffer, DType, MAX_RANK, Program, Result, Shape};
 
 use super::map::zeroed;
-use super::reduce::folding;
 use crate::Gpu;
-use crate::evaluator::{Evaluator, VECTOR_BYTES};
+use crate::evaluator::{Evaluator, VECTOR_BYTES, monoid};
 use crate::kernel::{Call, Source};
 
 macro_rules! scan_source {
@@ -84,8 +83,8 @@ fn by_parts(
 }
 
 fn call<'a>(gpu: &'static Gpu, source: &'static Source, program: &Program, scan: Scan, totals: bool) -> Call<'a> {
-    let mut call = folding(gpu, source, scan.op, program.result_dtype());
-    call.define("SEGMENTED", program.results.len() > 1).define("TOTALS", totals);
+    let mut call = gpu.kernel(source);
+    call.define("FOLD", monoid(scan.op)).define("SEGMENTED", program.results.len() > 1).define("TOTALS", totals);
     call.define("INCLUSIVE", scan.inclusive || totals);
     call
 }

@@ -3,6 +3,9 @@
 // A scan of several parts takes two launches: one with TOTALS, which only writes each part's Segment, and one that is
 // given their running totals as `carries`.
 
+#define IDENTITY PASTE(PASTE(FOLD, _start_), R0)()
+#define combined PASTE(PASTE(FOLD, _), R0)
+
 typedef struct {
     R0 value;
 #if SEGMENTED

@@ -9,8 +9,7 @@ use std::fs;
 use std::path::Path;
 
 use ferrofire_core::DType::{self, F32, U8, U16};
-use ferrofire_core::device::ReduceOp;
-use ferrofire_core::{Array, DeviceRef, Error, Result, Shape, ensure, error};
+use ferrofire_core::{Array, DeviceRef, Error, ReduceOp, Result, Shape, ensure, error};
 use ferrofire_ops::expr::Formula;
 use ferrofire_ops::{check, data};
 pub use format::Format;

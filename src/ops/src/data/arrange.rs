@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ferrofire_core::{Array, EdgeRule, Layout, Result, Shape, Sharing, ensure, error};
+use ferrofire_core::{Array, EdgeRule, Layout, Result, Shape, ensure, error};
 
 use crate::check::{self, RANK};
 use crate::expr::Formula;
@@ -32,15 +32,9 @@ pub fn flat(input: &Array) -> Result<Array> {
     input.reshape(input.shape().flat())
 }
 
-/// The part of `layout` whose coordinates along `dim` are in `range`.
-pub(crate) fn slab(layout: &Layout, dim: usize, range: Range<usize>) -> Layout {
-    let offset = layout.offset.wrapping_add_signed(range.start as isize * layout.strides[dim]);
-    Layout { shape: layout.shape.shortened(dim, range.len()), offset, ..*layout }
-}
-
 /// Lazily reads the elements whose coordinates along `dim` are in `range`.
 pub(crate) fn part(input: &Array, dim: usize, range: Range<usize>) -> Result<Array> {
-    input.rearranged(|layout| slab(layout, dim, range))
+    input.rearranged(|layout| layout.slab(dim, range))
 }
 
 pub fn flip(input: &Array, dim: u32) -> Result<Array> {
@@ -80,21 +74,24 @@ pub(crate) fn permute(input: &Array, order: &[usize]) -> Result<Array> {
     if permuted.is_contiguous() {
         return input.reshape(permuted.shape);
     }
-    let view = input.view(|layout| layout.permuted(order))?;
-    // Read lazily, each element would cost its consumer a cache line. A copy goes by tiles.
-    if order[0] == 0 { Ok(view) } else { view.copy() }
+    let permuted = |layout: &Layout| layout.permuted(order);
+    if order[0] == 0 { input.view(permuted) } else { input.rearranged(permuted).map(Array::promised) }
 }
 
 pub fn transpose(input: &Array, conjugate: bool) -> Result<Array> {
     let transposed = permute(input, &[1, 0])?;
-    if conjugate { transposed.expr().conj().done() } else { Ok(transposed) }
+    if conjugate && input.dtype().is_complex() {
+        transposed.expr().conj().done().map(Array::promised)
+    } else {
+        Ok(transposed)
+    }
 }
 
 /// Every array on the same memory sees the change.
 pub fn transpose_in_place(target: &Array, conjugate: bool) -> Result<()> {
     let shape = target.shape();
     ensure!(shape[0] == shape[1], Size, "in is {shape}, but must be square");
-    target.assign(Sharing::Shared, |whole| *whole, &transpose(target, conjugate)?)
+    target.assign(|whole| *whole, &transpose(target, conjugate)?)
 }
 
 /// Empty arrays are left out.
@@ -111,13 +108,5 @@ pub fn join(dim: i32, inputs: &[Array]) -> Result<Array> {
         let fits = a.collapsed(dim..dim + 1) == b.collapsed(dim..dim + 1);
         ensure!(fits, Size, "the arrays are {a} and {b}, but may differ only along dimension {dim}");
     }
-    let extent = parts.iter().fold(0usize, |sum, part| sum.saturating_add(part.shape()[dim]));
-    let joined = Array::uninitialized(first.device(), first.dtype(), first.shape().with(dim, extent)?)?;
-    let mut end = 0;
-    for part in parts {
-        let start = end;
-        end += part.shape()[dim];
-        joined.assign(Sharing::Shared, |whole| slab(whole, dim, start..end), part)?;
-    }
-    Ok(joined)
+    Array::join(dim, &parts).map(Array::promised)
 }

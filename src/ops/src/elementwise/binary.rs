@@ -37,13 +37,6 @@ pub fn binary(function: Binary, lhs: &Array, rhs: &Array, batch: bool) -> Result
         let dtype = if function == Binary::Op(Complex) { common.complex().real() } else { common };
         return Ok(Array::zeros(lhs.device(), dtype, Shape::EMPTY));
     }
-    // The usual call needs no conversion, and so none of a formula's references.
-    if let Binary::Op(op @ (Add | Sub | Mul | Div)) = function
-        && lhs.dtype() == rhs.dtype()
-        && common != DType::F16
-    {
-        return lhs.binary(op, rhs);
-    }
     let (a, b) = (lhs.expr(), rhs.expr());
     match function {
         Binary::Op(op @ (Eq | Ne | Lt | Le)) => compare(op, lhs, rhs),

@@ -50,7 +50,7 @@ pub fn replace(target: &Array, condition: &Array, other: &Choice) -> Result<()> 
     } else {
         check::same_shape(("cond", condition), ("a", target))?;
     }
-    target.overwrite(&condition.select(target, &b)?)
+    target.overwrite(condition.select(target, &b)?)
 }
 
 fn check_types(condition: &Array, a: &Array, b: &Array) -> Result<()> {

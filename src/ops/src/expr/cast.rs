@@ -1,11 +1,9 @@
 //! Conversion between any two types, and the type that two operands meet in.
 
-use std::borrow::Cow;
-
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::{Array, Result, Scalar, UnaryOp};
+use ferrofire_core::{Array, Scalar, UnaryOp};
 
-use super::{Expr, Formula};
+use super::Expr;
 
 pub fn promote(a: DType, b: DType) -> DType {
     const ASCENDING: [DType; 14] = [B8, S8, U8, S16, U16, S32, U32, S64, U64, F16, F32, F64, C32, C64];
@@ -34,11 +32,6 @@ pub fn widest(like: &Array) -> DType {
 /// The narrowest real float of 4 bytes or more that keeps the array's values apart.
 pub fn holding(array: &Array) -> DType {
     if matches!(array.dtype(), S32 | U32 | S64 | U64 | F64 | C64) { widest(array) } else { F32 }
-}
-
-/// [`Expr::cast`] for the path of small arrays: one that has the type already is borrowed, with no reference counted.
-pub fn converted(array: &Array, to: DType) -> Result<Cow<'_, Array>> {
-    if array.dtype() == to { Ok(Cow::Borrowed(array)) } else { array.expr().cast(to).done().map(Cow::Owned) }
 }
 
 impl Expr {

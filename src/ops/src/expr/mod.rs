@@ -9,10 +9,9 @@ mod operators;
 
 use std::ops::Range;
 
-pub use cast::{converted, epsilon, floating, holding, promote, widest};
+pub use cast::{epsilon, floating, holding, promote, widest};
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::ReduceOp;
-use ferrofire_core::{Array, BinaryOp, Result, Scalar, Shape, UnaryOp};
+use ferrofire_core::{Array, BinaryOp, ReduceOp, Result, Scalar, Shape, UnaryOp};
 
 #[derive(Clone)]
 pub struct Expr(Result<Array>);
@@ -98,7 +97,7 @@ impl Expr {
         self.then(|condition| condition.select(chosen.cast(common).array()?, otherwise.cast(common).array()?))
     }
 
-    /// Folds the neighbouring dimensions `dims`, at once.
+    /// Folds the neighbouring dimensions `dims`.
     pub fn reduce(&self, op: ReduceOp, dims: Range<usize>) -> Self {
         self.then(|array| array.reduce(op, dims))
     }

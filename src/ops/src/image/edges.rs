@@ -1,8 +1,8 @@
 //! Derivatives, and Canny's edge detector.
 
 use ferrofire_core::DType::*;
-use ferrofire_core::device::{ReduceOp, Scan};
-use ferrofire_core::{Array, Result, Shape, ensure};
+use ferrofire_core::device::Scan;
+use ferrofire_core::{Array, ReduceOp, Result, Shape, ensure};
 
 use super::regions::Regions;
 use super::{SHADES, check_planar, check_type, ends, is_inner, neighbour, step};

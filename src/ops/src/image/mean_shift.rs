@@ -1,7 +1,7 @@
 //! The mean-shift filter. Each step sums over the windows of only those pixels that still move.
 
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::{Array, Layout, Result, Scalar, Shape, Sharing, UnaryOp, ensure};
+use ferrofire_core::{Array, Layout, Result, Scalar, Shape, UnaryOp, ensure};
 
 use super::smoothing::radius;
 use super::{SHADES, check_planar, check_type};
@@ -25,7 +25,7 @@ pub fn mean_shift(image: &Array, [spatial, chromatic]: [f32; 2], iterations: u32
     for left in (0..iterations).rev() {
         let is_moving = field.advance(&mut walkers)?;
         for (channel, colour) in walkers.colours.iter().enumerate() {
-            result.scatter(Sharing::Shared, |_| field.in_channel(&walkers.home.expr(), channel).done(), colour)?;
+            result.scatter(|_| field.in_channel(&walkers.home.expr(), channel).done(), colour)?;
         }
         let Some(moving) = (left > 0).then(|| is_moving.compact()).transpose()?.filter(|some| !some.is_empty()) else {
             break;
@@ -63,7 +63,7 @@ impl Field {
         let padded = shape.with(0, shape[0] + 2 * radii[0])?.with(1, shape[1] + 2 * radii[1])?;
         let inner = Layout::packed(padded).sliced(shape, &radii, &[1, 1]);
         let pixels = Array::full(image.device(), Scalar::from_f64(dtype, f64::NAN), padded).copy()?;
-        pixels.assign(Sharing::Shared, |_| inner, &image.convert(dtype)?)?;
+        pixels.assign(|_| inner, &image.convert(dtype)?)?;
         let (index, tolerance) = (DType::index_for(padded.len()), f64::from(sigma).powi(2));
         Ok(Self { pixels, inner, index, radii, channels, tolerance })
     }
@@ -96,17 +96,11 @@ impl Field {
             |[down, across]: &[Expr; 2]| across.cast(self.index) * self.inner.strides[1] + down.cast(self.index);
         let centres = (distance(&walkers.place.each_ref().map(Array::expr)) + &walkers.origin).done()?.copy()?;
         let one = Array::full(device, Scalar::from_f64(dtype, 1.0), Shape::SCALAR).expr();
-        // Two sums take one pass as the parts of a complex number. Passes share no expression, or it would be stored.
-        let pair = |first: usize| {
-            let near = self.colours(&(distance(&offsets) + &centres));
-            let mut terms = vec![one.clone(), offsets[0].cast(dtype), offsets[1].cast(dtype)];
-            terms.extend(near.iter().zip(&walkers.colours).map(|(near, own)| near - own));
-            let is_similar = squared_distance(&near, &walkers.colours).le(self.tolerance);
-            let [a, b] = [first, first + 1].map(|n| is_similar.select(&terms[n], 0));
-            let sums = a.complex(b).sum(1..3);
-            [sums.real(), sums.imag()]
-        };
-        Ok((0..3 + self.channels).step_by(2).flat_map(pair).collect())
+        let near = self.colours(&(distance(&offsets) + &centres));
+        let is_similar = squared_distance(&near, &walkers.colours).le(self.tolerance);
+        let apart = near.iter().zip(&walkers.colours).map(|(near, own)| near - own);
+        let terms = [one, offsets[0].cast(dtype), offsets[1].cast(dtype)].into_iter().chain(apart);
+        Ok(terms.map(|term| is_similar.select(&term, 0).sum(1..3)).collect())
     }
 
     /// Takes one step, and tells which walkers have not come to rest.

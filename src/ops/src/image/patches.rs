@@ -1,7 +1,7 @@
 //! The windows of an image as the columns or rows of a matrix, and back.
 
 use ferrofire_core::DType::{self, S64};
-use ferrofire_core::{Array, EdgeRule, Layout, Result, Shape, Sharing, ensure};
+use ferrofire_core::{Array, EdgeRule, Layout, Result, Shape, ensure};
 
 use super::check_not_half;
 use crate::check;
@@ -103,5 +103,5 @@ pub fn wrap(target: Option<Array>, windows: &Array, size: [i64; 2], patches: Pat
 
     let Some(target) = target else { return Ok(image) };
     check::output(&target, &image)?;
-    target.assign(Sharing::Shared, |whole| *whole, &(image.expr() + &target).done()?.copy()?).map(|()| target)
+    target.assign(|whole| *whole, &(image.expr() + &target).done()?.copy()?).map(|()| target)
 }

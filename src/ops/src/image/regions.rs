@@ -1,8 +1,8 @@
 //! Connected regions: numbering them, and growing one from seeds.
 
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::{ReduceOp, Scan};
-use ferrofire_core::{Array, Layout, Result, Scalar, Shape, Sharing, ensure};
+use ferrofire_core::device::Scan;
+use ferrofire_core::{Array, Layout, ReduceOp, Result, Scalar, Shape, ensure};
 
 use super::{check_matrix, check_type};
 use crate::check::{self, RANK};
@@ -33,7 +33,7 @@ impl Regions {
     /// The mask of the regions whose first pixels are among `chosen`, where -1 chooses none.
     pub fn holding(&self, chosen: &Array) -> Result<Array> {
         let marks = Array::zeros(chosen.device(), B8, self.mask.shape()).copy()?;
-        marks.scatter(Sharing::Shared, |_| Ok(chosen.clone()), &chosen.expr().ge(0).done()?)?;
+        marks.scatter(|_| Ok(chosen.clone()), &chosen.expr().ge(0).done()?)?;
         self.spread(&marks).done()
     }
 

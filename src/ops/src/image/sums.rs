@@ -1,8 +1,8 @@
 //! What follows from totals over an image: summed areas, moments and equalized levels.
 
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::{ReduceOp, Scan};
-use ferrofire_core::{Array, Result, ensure};
+use ferrofire_core::device::Scan;
+use ferrofire_core::{Array, ReduceOp, Result, ensure};
 
 use super::{SHADES, check_type};
 use crate::check;

@@ -1,7 +1,7 @@
 //! Resizing, and affine and perspective maps. Each result is one lazy expression over gathers.
 
 use ferrofire_core::DType::*;
-use ferrofire_core::{Array, Result, Scalar, Shape, Sharing, UnaryOp, ensure};
+use ferrofire_core::{Array, Result, Scalar, Shape, UnaryOp, ensure};
 
 use super::{check_not_half, check_planar};
 use crate::check;
@@ -127,7 +127,7 @@ pub fn transform(
     let result = warp(image, map, size, method)?;
     let Some(target) = target else { return Ok(result) };
     check::output(&target, &result)?;
-    target.assign(Sharing::Shared, |whole| *whole, &result).map(|()| target)
+    target.assign(|whole| *whole, &result).map(|()| target)
 }
 
 /// Where a 3 x 3 matrix takes the four corners of a rectangle, as the rows of a 4 x 2 matrix.

@@ -14,18 +14,16 @@ pub fn index(input: &Array, indices: &[Index]) -> Result<Array> {
     }
     let input = if indices.len() == 1 { &input.reshape(input.shape().flat())? } else { input };
     let selection = Selection::new(input.shape(), indices)?;
-    let part = if !selection.lists.is_empty() {
-        input.gather(|layout| selection.positions(layout))?
+    if !selection.lists.is_empty() {
+        input.gather(|layout| selection.positions(layout)).map(Array::promised)
     } else if selection.is_view() {
-        return input.view(|layout| selection.slice(layout));
+        input.view(|layout| selection.slice(layout))
     } else {
-        input.rearranged(|layout| selection.slice(layout))?
-    };
-    part.eval()?;
-    Ok(part)
+        input.rearranged(|layout| selection.slice(layout)).map(Array::promised)
+    }
 }
 
-/// Lazily picks the slices along `dim` that `indices` number.
+/// Picks the slices along `dim` that `indices` number.
 pub fn lookup(input: &Array, indices: &Array, dim: u32) -> Result<Array> {
     if indices.is_empty() {
         return Ok(indices.clone());
@@ -35,7 +33,7 @@ pub fn lookup(input: &Array, indices: &Array, dim: u32) -> Result<Array> {
     let mut all = vec![Index::Seq(Seq::SPAN); dim];
     all.push(Index::Array(indices.clone()));
     let selection = Selection::new(input.shape(), &all)?;
-    input.gather(|layout| selection.positions(layout))
+    input.gather(|layout| selection.positions(layout)).map(Array::promised)
 }
 
 /// The numbers of the elements that are not zero, in order, as `U32`.

@@ -43,7 +43,7 @@ impl Seq {
         ensure!(begin.max(end) < extent as f64, Size, "index {dim} is {self}, but that dimension is {extent} long");
         ensure!(steps < 1.0 || self.step.abs() >= 1.0, Argument, "index {dim} is {self}, whose step is a fraction");
         // A longer step changes nothing, and could overflow a stride.
-        let step = self.step.clamp(-(extent as f64), extent as f64) as isize;
+        let step = self.step.clamp(-1.0 - extent as f64, 1.0 + extent as f64) as isize;
         Ok(Run { start: begin as usize, step: if step == 0 { 1 } else { step }, len: steps as usize + 1 })
     }
 }

@@ -1,12 +1,10 @@
 //! Writing to a part of an array.
 
-use std::borrow::Cow;
-
-use ferrofire_core::{Array, Layout, Result, Shape, Sharing, ensure};
+use ferrofire_core::{Array, Layout, Result, Shape, ensure};
 
 use super::selection::{Index, Selection};
 use super::seq::Seq;
-use crate::expr::converted;
+use crate::expr::Formula;
 
 /// `target` with `source` in the part that `indices` pick. One index counts through all of the array.
 ///
@@ -17,34 +15,25 @@ pub fn assign(target: &Array, indices: &[Index], source: &Array, in_place: bool)
     }
     let is_flat = indices.len() == 1;
     let whole = if is_flat { target.shape().flat() } else { target.shape() };
-    let (mut selection, source) = if indices.iter().all(|index| matches!(index, Index::Seq(_))) {
+    let (selection, source) = if indices.iter().all(|index| matches!(index, Index::Seq(_))) {
         check_sequences(target, whole, indices, source)?
     } else if target.is_empty() {
         return Ok(Array::zeros(target.device(), target.dtype(), Shape::EMPTY));
     } else {
         check_lists(target, whole, indices, source)?
     };
-    let mut source = fitted(source, selection.shape)?;
-
-    if in_place || target.holders() > 0 {
-        // This ends their hold on the target's memory, so it comes before the test for sharing.
-        for array in std::iter::once(&mut source).chain(selection.lists.iter_mut().map(|(_, list)| list)) {
-            if let Cow::Owned(copy) = array.apart_from(target)? {
-                *array = copy;
-            }
-        }
-    }
+    let source = fitted(source, selection.shape)?;
     let must_pack = is_flat && !target.layout().is_contiguous() && target.shape().rank() > 1;
-    let must_copy = must_pack || !in_place && (target.holders() == 0 || target.is_shared());
-    let result = if must_copy { target.copy()? } else { target.clone() };
+    let must_copy = must_pack || !in_place && (target.holders() == 0 || target.stays_shared()?);
+    let result = if must_copy { target.detached()? } else { target.clone() };
     let addressed = |layout: &Layout| if is_flat { layout.reshaped(whole).unwrap_or(*layout) } else { *layout };
     if selection.lists.is_empty() {
-        result.assign(Sharing::Shared, |layout| selection.slice(&addressed(layout)), &source)?;
+        result.assign(|layout| selection.slice(&addressed(layout)), &source)?;
     } else {
-        result.scatter(Sharing::Shared, |layout| selection.positions(&addressed(layout)), &source)?;
+        result.scatter(|layout| selection.positions(&addressed(layout)), &source)?;
     }
     if in_place && must_pack {
-        target.assign(Sharing::Shared, |layout| *layout, &result)?;
+        target.assign(|layout| *layout, &result)?;
     }
     Ok(result)
 }
@@ -54,7 +43,7 @@ fn check_sequences(target: &Array, whole: Shape, indices: &[Index], source: &Arr
     let (to, from) = (target.dtype(), source.dtype());
     ensure!(whole.rank() >= source.shape().rank(), Size, "rhs is {}, but lhs is only {whole}", source.shape());
     ensure!(to.is_complex() == from.is_complex(), Type, "lhs is {to} and rhs is {from}, but only one is complex");
-    Ok((selection, converted(source, to)?.into_owned()))
+    Ok((selection, source.expr().cast(to).done()?))
 }
 
 fn check_lists(target: &Array, whole: Shape, indices: &[Index], source: &Array) -> Result<(Selection, Array)> {

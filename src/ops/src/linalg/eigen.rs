@@ -1,7 +1,6 @@
 //! Eigenvalues and eigenvectors.
 
-use ferrofire_core::device::ReduceOp;
-use ferrofire_core::{Array, BinaryOp, EdgeRule, Result, Shape, UnaryOp, ensure, error};
+use ferrofire_core::{Array, BinaryOp, EdgeRule, ReduceOp, Result, Shape, UnaryOp, ensure, error};
 
 use super::solver::{Solver, check_float, check_square, is_small, nothing, scales, stack};
 use super::spectral::Vectors;

@@ -1,8 +1,7 @@
 //! LU, QR and Cholesky factors, and determinants.
 
 use ferrofire_core::DType::{C64, F64, S32};
-use ferrofire_core::device::ReduceOp;
-use ferrofire_core::{Array, Result, Scalar};
+use ferrofire_core::{Array, ReduceOp, Result, Scalar};
 
 use super::solver::{Solver, check_float, check_single, check_square, nothing, shorter_side, stack};
 use crate::check::RANK;

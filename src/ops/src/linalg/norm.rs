@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use ferrofire_core::device::ReduceOp;
-use ferrofire_core::{Array, DType, Result, ensure};
+use ferrofire_core::{Array, DType, ReduceOp, Result, ensure};
 
 use super::solver::check_single;
 use crate::expr::{Expr, Formula, Operand};

@@ -1,26 +1,49 @@
 //! Products of dense matrices and vectors.
 
+use std::sync::Arc;
+
 use ferrofire_core::DType::{self, *};
 use ferrofire_core::device::{Gemm, Matrices, Transform};
-use ferrofire_core::{Array, Result, Scalar, Shape, Sharing, View, ensure};
+use ferrofire_core::{Array, Layout, Result, Scalar, Shape, View, ensure};
 
 use crate::check;
-use crate::expr::{Formula, converted, promote, widest};
+use crate::expr::{Formula, promote, widest};
 use crate::reduce::{Reduction, whole};
+
+/// The distances between columns and along the batch, if BLAS can take the layout.
+fn pitches(layout: &Layout) -> Option<(usize, [usize; 2])> {
+    let stride = |dim: usize| usize::try_from(if layout.shape[dim] == 1 { 0 } else { layout.strides[dim] }).ok();
+    let leading = if layout.shape[1] == 1 { layout.shape[0] } else { stride(1)? };
+    let is_dense = layout.shape[0] == 1 || layout.strides[0] == 1;
+    (is_dense && leading >= layout.shape[0]).then_some((leading, [stride(2)?, stride(3)?]))
+}
 
 /// The view as BLAS takes it, if its columns lie apart.
 pub(crate) fn matrices(View { buffer, layout }: &View, transform: Transform) -> Option<Matrices<'_>> {
-    let stride = |dim: usize| usize::try_from(if layout.shape[dim] == 1 { 0 } else { layout.strides[dim] }).ok();
-    let leading = if layout.shape[1] == 1 { layout.shape[0] } else { stride(1)? };
-    let matrices =
-        Matrices { buffer, offset: layout.offset, leading, batch_strides: [stride(2)?, stride(3)?], transform };
-    (stride(0)? <= 1 && leading >= layout.shape[0]).then_some(matrices)
+    let (leading, batch_strides) = pitches(layout)?;
+    Some(Matrices { buffer, offset: layout.offset, leading, batch_strides, transform })
 }
 
 /// Its own memory where BLAS can take that, else a copy.
 pub(crate) fn operand(array: &Array) -> Result<View> {
-    let view = array.stored()?;
-    if matrices(&view, Transform::Plain).is_some() { Ok(view) } else { array.copy()?.stored() }
+    let view = array.stored_as(|layout| pitches(layout).is_some())?;
+    if pitches(&view.layout).is_some() { Ok(view) } else { array.copy()?.stored() }
+}
+
+/// [`operand`], or with the opposite transform, the memory that it is a transposition of.
+fn operand_either_way(array: &Array, transform: Transform) -> Result<(View, Transform)> {
+    let opposite = match transform {
+        Transform::Plain => Transform::Transposed,
+        Transform::Adjoint if array.dtype().is_complex() => return Ok((operand(array)?, transform)),
+        _ => Transform::Plain,
+    };
+    let turned = |layout: &Layout| Some(layout.permuted(&[1, 0])).filter(|turned| pitches(turned).is_some());
+    let view = array.stored_as(|layout| pitches(layout).is_some() || turned(layout).is_some())?;
+    if pitches(&view.layout).is_some() {
+        return Ok((view, transform));
+    }
+    turned(&view.layout)
+        .map_or_else(|| Ok((operand(array)?, transform)), |layout| Ok((View { layout, ..view }, opposite)))
 }
 
 /// Two operands that can be multiplied.
@@ -61,7 +84,7 @@ impl<'a> Product<'a> {
         })
     }
 
-    /// `target = alpha * product + beta * target`, where it overlaps neither operand.
+    /// `target = alpha * product + beta * target`.
     fn write(&self, target: &Array, alpha: Scalar, beta: Scalar) -> Result<()> {
         let (device, sum) = (target.device(), if self.dtype == F16 { F32 } else { self.dtype });
         let [alpha, beta] = [alpha, beta]
@@ -72,23 +95,21 @@ impl<'a> Product<'a> {
         }
         if self.terms == 0 {
             let kept = if beta.parts() == [0.0; 2] { Array::zeros(device, sum, self.shape) } else { target.clone() };
-            return target.assign(
-                Sharing::Shared,
-                |whole| *whole,
-                &(kept.expr().scalar(beta) * &kept).cast(self.dtype).done()?,
-            );
+            return target.assign(|whole| *whole, &(kept.expr().scalar(beta) * &kept).cast(self.dtype).done()?);
         }
-        let output = target.writable(Sharing::Shared)?;
-        let Some(c) =
-            matrices(&output, Transform::Plain).filter(|_| target.dtype() == sum || device.multiplies_halves())
-        else {
+        if pitches(&target.layout()).is_none() || target.dtype() != sum && !device.multiplies_halves() {
             let wide = target.expr().cast(sum).done()?.copy()?;
             self.write(&wide, alpha, beta)?;
-            return target.assign(Sharing::Shared, |whole| *whole, &wide.expr().cast(target.dtype()).done()?);
-        };
-        let stored = |n: usize| operand(converted(self.operands[n], target.dtype())?.as_ref());
-        let views = [stored(0)?, stored(1)?];
-        let [a, b] = [0, 1].map(|n| matrices(&views[n], self.transforms[n]).expect("a packed operand"));
+            return target.assign(|whole| *whole, &wide.expr().cast(target.dtype()).done()?);
+        }
+        let stored =
+            |n: usize| operand_either_way(&self.operands[n].expr().cast(target.dtype()).done()?, self.transforms[n]);
+        let (mut views, output) = ([stored(0)?, stored(1)?], target.writable()?);
+        for (view, _) in views.iter_mut().filter(|(view, _)| Arc::ptr_eq(&view.buffer, &output.buffer)) {
+            *view = Array::from_buffer(Arc::clone(&view.buffer), target.dtype(), view.layout)?.copy()?.stored()?;
+        }
+        let [a, b] = views.each_ref().map(|(view, transform)| matrices(view, *transform).expect("an operand for BLAS"));
+        let c = matrices(&output, Transform::Plain).expect("a target for BLAS");
         let [m, n, near, far, ..] = *self.shape;
         device.gemm(&Gemm {
             dtype: target.dtype(),
@@ -125,9 +146,7 @@ pub fn gemm(
     let Some(target) = target else { return product.scaled(alpha) };
     ensure!(target.shape() == product.shape, Size, "C is {}, but the product is {}", target.shape(), product.shape);
     ensure!(target.dtype() == product.dtype, Type, "C is {}, but the product is {}", target.dtype(), product.dtype);
-    let (lhs, rhs) = (lhs.apart_from(&target)?, rhs.apart_from(&target)?);
-    Product { operands: [&lhs, &rhs], ..product }.write(&target, alpha, beta)?;
-    Ok(target)
+    product.write(&target, alpha, beta).map(|()| target)
 }
 
 /// Of two columns, each conjugated if asked.

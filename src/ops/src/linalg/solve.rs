@@ -1,7 +1,7 @@
 //! Systems of linear equations.
 
-use ferrofire_core::device::{ReduceOp, Transform, Triangular};
-use ferrofire_core::{Array, DType, EdgeRule, Result, ensure};
+use ferrofire_core::device::{Transform, Triangular};
+use ferrofire_core::{Array, DType, EdgeRule, ReduceOp, Result, ensure};
 
 use super::product::matmul;
 use super::solver::{Solver, check_float, check_square, is_small, nothing, stack};

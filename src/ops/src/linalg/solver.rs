@@ -1,7 +1,7 @@
 //! Where factorizations run, and how matrices get there and back.
 
-use ferrofire_core::device::{self, Factorizations, ReduceOp, SMALL_SIDE, Stack};
-use ferrofire_core::{Array, DType, DeviceRef, Layout, Result, Shape, Sharing, UnaryOp, ensure, error};
+use ferrofire_core::device::{self, Factorizations, SMALL_SIDE, Stack};
+use ferrofire_core::{Array, DType, DeviceRef, Layout, ReduceOp, Result, Shape, UnaryOp, ensure, error};
 
 use crate::check;
 use crate::expr::Expr;
@@ -58,7 +58,7 @@ impl Solver {
 
     /// Every array on the target's memory sees the change.
     pub(super) fn write_back(&self, target: &Array, result: Array) -> Result<()> {
-        target.assign(Sharing::Shared, |whole| *whole, &result.on(target.device())?)
+        target.assign(|whole| *whole, &result.on(target.device())?)
     }
 }
 

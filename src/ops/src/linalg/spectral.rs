@@ -1,7 +1,7 @@
 //! Singular values, and what follows from them.
 
-use ferrofire_core::device::{ReduceOp, Transform};
-use ferrofire_core::{Array, DType, Result, ensure};
+use ferrofire_core::device::Transform;
+use ferrofire_core::{Array, DType, ReduceOp, Result, ensure};
 
 use super::product::matmul;
 use super::solver::{Solver, check_float, check_single, nothing, scales, shorter_side, stack};

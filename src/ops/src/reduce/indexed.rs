@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use ferrofire_core::DType::*;
-use ferrofire_core::device::ReduceOp;
-use ferrofire_core::{Array, DType, Layout, Result, Scalar, Shape, ensure};
+use ferrofire_core::{Array, DType, Layout, ReduceOp, Result, Scalar, Shape, ensure};
 
 use super::plain::widened;
 use crate::check::{self, RANK};
@@ -46,11 +45,11 @@ impl Extreme {
             rank = eligible.select(&rank, rank.scalar(Scalar::highest(rank.dtype())));
             label = eligible.select(&label, -1);
         }
-        let [rank, label] = Array::reduce_together([&rank.done()?, &label.done()?], ReduceOp::Least, dims.clone())?;
+        let label = rank.then(|rank| rank.least(&label.done()?, dims.clone())).done()?;
         let found = label.expr().lt(count).select(&in_order(label.expr()), 0).cast(U32).done()?;
         let value = match input.dtype() {
             C32 | C64 => position.eq(&found).select(&x, 0).sum(dims),
-            dtype => self.oriented(rank.expr()).cast(dtype),
+            dtype => self.oriented(rank.reduce(ReduceOp::Min, dims)).cast(dtype),
         };
         let value = if input.dtype().is_float() { label.expr().lt(count).select(&value, f64::NAN) } else { value };
         Ok([value.done()?, found])

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::ReduceOp;
-use ferrofire_core::{Array, Result, Scalar, Shape, ensure};
+use ferrofire_core::{Array, ReduceOp, Result, Scalar, Shape, ensure};
 
 use crate::check::{self, RANK};
 use crate::expr::{Expr, Formula, promote, widest};

@@ -1,8 +1,8 @@
 //! Running totals.
 
 use ferrofire_core::DType::*;
-use ferrofire_core::device::{ReduceOp, Scan};
-use ferrofire_core::{Array, EdgeRule, Result, ensure};
+use ferrofire_core::device::Scan;
+use ferrofire_core::{Array, EdgeRule, ReduceOp, Result, ensure};
 
 use super::plain::{replace_nan, widened};
 use crate::check::{self, RANK};

@@ -1,7 +1,7 @@
 //! Interpolation of samples on a uniform grid.
 
 use ferrofire_core::DType::F32;
-use ferrofire_core::{Array, Result, Shape, Sharing, UnaryOp, ensure};
+use ferrofire_core::{Array, Result, Shape, UnaryOp, ensure};
 
 use crate::check::{self, RANK};
 use crate::expr::{Expr, Formula, epsilon, promote};
@@ -57,7 +57,7 @@ pub fn approx(
 
     let Some(target) = target else { return Ok(result) };
     check::output(&target, &result)?;
-    target.assign(Sharing::Shared, |whole| *whole, &result).map(|()| target)
+    target.assign(|whole| *whole, &result).map(|()| target)
 }
 
 fn checked_dims(input: &Array, axes: &[Positions]) -> Result<Vec<usize>> {

@@ -2,7 +2,7 @@
 
 use ferrofire_core::DType::{self, F16, F32};
 use ferrofire_core::device::{Fft, FftKind, Place};
-use ferrofire_core::{Array, EdgeRule, Result, Sharing, View, ensure};
+use ferrofire_core::{Array, EdgeRule, Result, View, ensure};
 
 use crate::check;
 use crate::expr::Formula;
@@ -49,9 +49,9 @@ pub fn fft_in_place(target: &Array, kind: FftKind, rank: usize, scale: f64) -> R
     check::dtype("in", target, DType::is_complex, "complex")?;
     let lengths = lengths(target, rank);
     if !target.layout().is_contiguous() {
-        return target.assign(Sharing::Shared, |whole| *whole, &transform(target, kind, lengths, scale)?);
+        return target.assign(|whole| *whole, &transform(target, kind, lengths, scale)?);
     }
-    let view = target.writable(Sharing::Shared)?;
+    let view = target.writable()?;
     target.device().fft(describe(target, kind, lengths), scale, place(&view), place(&view))
 }
 
@@ -61,7 +61,7 @@ pub(super) fn transform(input: &Array, kind: FftKind, lengths: [usize; 3], scale
     let (dtype, rows) = match kind {
         FftKind::FromReal => (fft.dtype, fft.spectrum_lengths()[0]),
         FftKind::ToReal => (fft.dtype.real(), lengths[0]),
-        _ if input.holders() > 0 && input.layout().is_contiguous() => (fft.dtype, lengths[0]),
+        _ if input.is_contiguous() => (fft.dtype, lengths[0]),
         _ => {
             // Its elements must be packed anyway, and that copy can become the result.
             let copy = input.copy()?;

@@ -1,8 +1,8 @@
 //! Convolution as a product of spectra.
 
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::{FftKind, ReduceOp};
-use ferrofire_core::{Array, EdgeRule, Layout, Result, Shape, ensure};
+use ferrofire_core::device::FftKind;
+use ferrofire_core::{Array, EdgeRule, Layout, ReduceOp, Result, Shape, ensure};
 
 use super::batch::{Batch, Extent, result_type};
 use super::fft::transform;

@@ -2,7 +2,7 @@
 
 use ferrofire_core::DType::{F16, F32};
 use ferrofire_core::device::Feedback;
-use ferrofire_core::{Array, Layout, Result, Sharing, ensure};
+use ferrofire_core::{Array, Layout, Result, ensure};
 
 use super::fir;
 use crate::check::{self, RANK};
@@ -46,5 +46,5 @@ pub fn iir(b: &Array, a: &Array, x: &Array) -> Result<Array> {
     let taps = taps.broadcast_to(shape.with(0, order)?)?.copy()?.stored()?;
     let y = if fed.layout() == Layout::packed(shape) { fed } else { fed.copy()? };
     let feedback = Feedback { dtype, len: shape[0], count: shape.len() / shape[0], order, taps: &taps.buffer };
-    x.device().feed_back(feedback, &y.writable(Sharing::Private)?.buffer).map(|()| y)
+    x.device().feed_back(feedback, &y.writable()?.buffer).map(|()| y)
 }

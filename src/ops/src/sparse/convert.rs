@@ -1,8 +1,8 @@
 //! Between the formats, and to and from dense matrices.
 
 use ferrofire_core::DType::{S32, S64, U32};
-use ferrofire_core::device::{ReduceOp, Scan};
-use ferrofire_core::{Array, Layout, Result, Shape, Sharing, ensure};
+use ferrofire_core::device::Scan;
+use ferrofire_core::{Array, Layout, ReduceOp, Result, Shape, ensure};
 
 use super::{Format, Sparse, check_size, check_type};
 use crate::data::{coordinate, part, transpose};
@@ -92,7 +92,7 @@ impl Sparse {
         let [places, sums, is_last] = summed(&self.places()?, &self.values)?;
         let (place, is_wanted) = (places.expr(), places.expr().lt(dense.len()) & &is_last);
         let transposed = is_wanted.select(&(&place % width * self.shape[0] + &place / width), -1);
-        dense.scatter(Sharing::Shared, |_| transposed.done(), &sums).map(|()| dense)
+        dense.scatter(|_| transposed.clone().done(), &sums).map(|()| dense)
     }
 
     /// Coordinates come sorted by column.

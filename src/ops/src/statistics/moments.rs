@@ -1,13 +1,18 @@
-//! Means and variances, in one pass over the lazy input.
+//! Means, variances and covariances.
+//!
+//! Values of up to 32 bits are added as doubles, in which nothing overflows, vanishes or cancels: one pass does it all.
+//! Wider values have no such room, so they are scaled, and their mean is found before their distances from it.
 
 use std::ops::Range;
 
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::ReduceOp;
-use ferrofire_core::{Array, Result, Scalar, Shape, ensure};
+use ferrofire_core::{Array, ReduceOp, Result, Scalar, UnaryOp, ensure};
 
 use crate::check::{self, RANK};
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Formula, Operand, promote, widest};
+
+/// A sum of values that were multiplied by this cannot overflow.
+const SHRINKING: f64 = 1.0 / (1u128 << 64) as f64;
 
 /// What a variance divides by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,26 +23,21 @@ pub enum Bias {
     Sample = 1,
 }
 
-/// The type of a statistic of `dtype`.
-pub(super) fn statistic(dtype: DType) -> DType {
-    match dtype {
-        S64 | U64 => F64,
-        _ if dtype.is_float() => dtype,
-        _ => F32,
-    }
-}
-
-/// The type in which it is computed.
-pub(super) fn working(dtype: DType) -> DType {
-    if dtype == F16 { F32 } else { statistic(dtype) }
-}
-
+/// The values along some dimensions of an array, and their weights.
 pub struct Moments {
-    pub(super) mean: Expr,
-    /// The weighted sum of squared distances from the mean.
-    pub(super) spread: Expr,
-    weight: Expr,
+    input: Array,
+    weights: Option<Expr>,
+    dims: Range<usize>,
+    /// Of the sums, and of the answers.
+    working: DType,
     dtype: DType,
+}
+
+/// The distances of real values from somewhere near their mean.
+struct Distances {
+    scaled: Expr,
+    /// What they were divided by, if anything.
+    unit: Option<Expr>,
 }
 
 impl Moments {
@@ -47,50 +47,144 @@ impl Moments {
             Some(dim) => check::dim("dim", dim).map(|dim| dim..dim + 1)?,
             None => 0..RANK,
         };
-        let (x, shape) = (input.expr().cast(working(input.dtype())), input.shape());
-        let number = |value: f64, shape| Array::full(input.device(), Scalar::from_f64(x.dtype().real(), value), shape);
-        let weights = match weights {
-            Some(weights) => {
-                let (dtype, own) = (weights.dtype(), weights.shape());
-                ensure!(matches!(dtype, F32 | F64), Argument, "weights is {dtype}, but must be f32 or f64");
-                let fits = shape.broadcast(&own).is_ok_and(|both| both == shape);
-                ensure!(fits, Argument, "weights is {own}, which does not broadcast to in, {shape}");
-                weights.expr().cast(x.dtype().real()).done()?
-            }
-            None => number(1.0, Shape::SCALAR),
+        let (shape, working) = (input.shape(), promote(input.dtype(), widest(input)));
+        let weights = weights.map(|weights| {
+            let (dtype, own) = (weights.dtype(), weights.shape());
+            ensure!(matches!(dtype, F32 | F64), Argument, "weights is {dtype}, but must be f32 or f64");
+            let fits = shape.broadcast(&own).is_ok_and(|both| both == shape);
+            ensure!(fits, Argument, "weights is {own}, which does not broadcast to in, {shape}");
+            Ok(weights.broadcast_to(shape)?.expr().cast(working.real()))
+        });
+        let dtype = match input.dtype() {
+            // A whole array's statistic goes to the host as a double.
+            _ if dim.is_none() => working,
+            S64 | U64 => F64,
+            dtype if dtype.is_float() => dtype,
+            _ => F32,
         };
-        let of = |part: Expr, dims: Range<usize>| match input.is_empty() {
-            true => Ok([0.0; 3].map(|value| number(value, shape.collapsed(dims.clone())))),
-            false => {
-                Array::reduce_together([&part.done()?, &number(0.0, Shape::SCALAR), &weights], ReduceOp::Moments, dims)
-            }
-        };
-        let [mut mean, mut spread, weight] = of(x.real(), dims.clone())?.map(|moment| moment.expr());
-        if input.dtype().is_complex() {
-            // ArrayFire squares complex distances without conjugating, and (a + b)^2 - a^2 - b^2 gives the cross term.
-            let [imaginary_mean, imaginary_spread, _] = of(x.imag(), dims.clone())?;
-            let [_, diagonal_spread, _] = of(x.real() + x.imag(), dims)?;
-            mean = mean.complex(&imaginary_mean);
-            spread = (&spread - &imaginary_spread).complex(diagonal_spread.expr() - &spread - &imaginary_spread);
-        }
-        // A whole array's statistic goes to the host as a double, so it is not rounded to f16.
-        Ok(Self { mean, spread, weight, dtype: if dim.is_some() { statistic(input.dtype()) } else { x.dtype() } })
+        Ok(Self { input: input.clone(), weights: weights.transpose()?, dims, working, dtype })
     }
 
     pub fn mean(&self) -> Result<Array> {
-        self.mean.cast(self.dtype).done()
+        self.answer(|| {
+            let mut means = self.parts().into_iter().map(|part| self.mean_of(&part.cast(self.working.real())));
+            let real = means.next().expect("a real part");
+            means.fold(real, |real, imaginary| real.complex(imaginary))
+        })
     }
 
+    /// That of complex numbers is real: the sum of their two parts'.
     pub fn variance(&self, bias: Bias) -> Result<Array> {
-        self.mean_square(bias).cast(self.dtype).done()
+        let of = |part: Expr| {
+            let distances = self.distances(part);
+            distances.restored(distances.restored(self.mean_square(&distances, bias)))
+        };
+        self.answer(|| self.parts().into_iter().map(of).reduce(|a, b| a + b).expect("a real part"))
     }
 
     pub fn deviation(&self, bias: Bias) -> Result<Array> {
-        ensure!(!self.dtype.is_complex(), Type, "in is {}, but must be real", self.dtype);
-        self.mean_square(bias).sqrt().cast(self.dtype).done()
+        ensure!(!self.dtype.is_complex(), Type, "in is {}, but must be real", self.input.dtype());
+        self.answer(|| {
+            let distances = self.distances(self.input.expr());
+            distances.restored(self.mean_square(&distances, bias).sqrt())
+        })
     }
 
-    fn mean_square(&self, bias: Bias) -> Expr {
-        &self.spread / (&self.weight - bias as i32)
+    /// With real values of the same shape and type.
+    pub(super) fn covariance(&self, other: &Array, bias: Bias) -> Result<Array> {
+        let [x, y] = [&self.input, other].map(|values| self.distances(values.expr()));
+        y.restored(x.restored(self.spread(&x, &y) / (self.weight() - bias as i32))).cast(self.dtype).done()
+    }
+
+    /// As [`Moments::covariance`].
+    pub(super) fn correlation(&self, other: &Array) -> Result<Array> {
+        let [x, y] = [&self.input, other].map(|values| self.distances(values.expr()));
+        (self.spread(&x, &y) / (self.spread(&x, &x).sqrt() * self.spread(&y, &y).sqrt())).clamp(-1, 1).done()
+    }
+
+    /// A statistic of no values is NaN.
+    fn answer(&self, statistic: impl FnOnce() -> Expr) -> Result<Array> {
+        if self.input.is_empty() {
+            let shape = self.input.shape().collapsed(self.dims.clone());
+            return Ok(Array::full(self.input.device(), Scalar::from_f64(self.dtype, f64::NAN), shape));
+        }
+        statistic().cast(self.dtype).done()
+    }
+
+    fn parts(&self) -> Vec<Expr> {
+        let x = self.input.expr();
+        if x.dtype().is_complex() { vec![x.real(), x.imag()] } else { vec![x] }
+    }
+
+    fn has_room(&self) -> bool {
+        self.input.dtype().real().size() < self.working.real().size()
+    }
+
+    fn total(&self, terms: &Expr) -> Expr {
+        self.weights.iter().fold(terms.clone(), |terms, weights| terms * weights).sum(self.dims.clone())
+    }
+
+    fn weight(&self) -> Expr {
+        let count = self.input.shape().split(self.dims.clone())[1];
+        let plain = || self.input.expr().scalar(Scalar::from_integer(self.working.real(), count as i128));
+        self.weights.as_ref().map_or_else(plain, |weights| weights.sum(self.dims.clone()))
+    }
+
+    fn extremes(&self, x: &Expr) -> [Expr; 2] {
+        [ReduceOp::Min, ReduceOp::Max].map(|op| x.reduce(op, self.dims.clone()))
+    }
+
+    fn mean_of(&self, x: &Expr) -> Expr {
+        let (weight, total) = (self.weight(), self.total(x));
+        if self.has_room() {
+            return total / weight;
+        }
+        let mean = total.is_finite().select(&(&total / &weight), self.total(&(x * SHRINKING)) / weight / SHRINKING);
+        // Rounding must not move the mean of equal values.
+        let [least, greatest] = self.extremes(x);
+        (least.eq(greatest) & mean.is_finite()).select(&least, mean)
+    }
+
+    fn distances(&self, values: Expr) -> Distances {
+        let float = self.working.real();
+        let first = || {
+            values.then(|values| values.rearranged(|all| all.sliced(all.shape.collapsed(self.dims.clone()), &[], &[])))
+        };
+        if self.has_room() && self.weights.is_none() {
+            return Distances { scaled: values.cast(float) - first().cast(float), unit: None };
+        }
+        let x = if values.dtype().is_float() {
+            values.cast(float)
+        } else {
+            let (first, size) = (first(), |first: &Expr| values.distance(first).cast(float));
+            values.lt(&first).select(&-size(&first), size(&first))
+        };
+        if self.has_room() {
+            return Distances { scaled: &x - self.mean_of(&x), unit: None };
+        }
+        // A power of two, whose reciprocal is finite too.
+        let ([least, greatest], limit) = (self.extremes(&x), if float == F64 { 1000 } else { 120 });
+        let exponent = least.abs().max(greatest.abs()).unary(UnaryOp::Log2).unary(UnaryOp::Ceil);
+        let unit = 2.beside(&x).pow(exponent.clamp(-limit, limit));
+        let shrunk = |value: &Expr| value * (1.0 / &unit);
+        Distances { scaled: shrunk(&x) - shrunk(&self.mean_of(&x)), unit: Some(unit) }
+    }
+
+    /// The weighted sum of the products of their distances from their means, in their units.
+    fn spread(&self, x: &Distances, y: &Distances) -> Expr {
+        self.total(&(&x.scaled * &y.scaled)) - self.total(&x.scaled) * self.total(&y.scaled) / self.weight()
+    }
+
+    fn mean_square(&self, x: &Distances, bias: Bias) -> Expr {
+        let spread = self.spread(x, x);
+        // Only negative weights can make it negative.
+        (if self.weights.is_some() { spread } else { spread.max(0) }) / (self.weight() - bias as i32)
+    }
+}
+
+impl Distances {
+    /// Undoes the scaling of one factor of `value`.
+    fn restored(&self, value: Expr) -> Expr {
+        self.unit.iter().fold(value, |value, unit| value * unit)
     }
 }

@@ -1,7 +1,7 @@
 //! Rosten and Drummond's FAST (2006): a corner is brighter or darker than a long arc of the ring around it.
 
 use ferrofire_core::DType::U32;
-use ferrofire_core::{Array, ErrorKind, Result, Sharing, ensure};
+use ferrofire_core::{Array, ErrorKind, Result, ensure};
 
 use super::points::{Interior, Points};
 use super::{Features, check_gray, check_positive, check_ratio, working_type};
@@ -57,7 +57,7 @@ impl Fast {
         }
         let scores = Array::zeros(image.device(), image.dtype(), image.shape()).copy()?;
         let positions = corners.positions(&scores)?;
-        scores.scatter(Sharing::Shared, |_| positions.done(), &self.scores(image, &corners)?)?;
+        scores.scatter(|_| positions.clone().done(), &self.scores(image, &corners)?)?;
         // These margins are ArrayFire's.
         let inside = Interior::new(image, edge + 2, edge + 1);
         inside.find(inside.is_peak(&scores))

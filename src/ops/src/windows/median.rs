@@ -2,7 +2,7 @@
 
 use ferrofire_core::DType::S64;
 use ferrofire_core::device::{Border, Packed, Runs};
-use ferrofire_core::{Array, BinaryOp, EdgeRule, Layout, MAX_RANK, Result, Scalar, Shape, Sharing, ensure};
+use ferrofire_core::{Array, BinaryOp, EdgeRule, Layout, MAX_RANK, Result, Scalar, Shape, ensure};
 
 use super::{boxes, centred, check_pixels, square, unfolded_limit};
 use crate::expr::Formula;
@@ -89,7 +89,7 @@ fn select(padded: &Array, shape: Shape, window: [usize; 2], rank: usize) -> Resu
             descending: false,
         };
         let selected = Array::generate(device, dtype, part, |output| device.select(runs, rank..rank + 1, output))?;
-        result.assign(Sharing::Shared, |whole| whole.sliced(part, &corner, &[1; MAX_RANK]), &selected)?;
+        result.assign(|whole| whole.sliced(part, &corner, &[1; MAX_RANK]), &selected)?;
     }
     Ok(result)
 }

@@ -42,23 +42,14 @@ fn check_pixels(input: &Array) -> Result<()> {
     )
 }
 
-/// Cuts a shape into consecutive boxes of at most `most` elements, or one. Gives each box's corner and shape.
-fn boxes(whole: Shape, most: usize) -> impl Iterator<Item = ([usize; MAX_RANK], Shape)> {
-    let sides: [usize; MAX_RANK] =
-        std::array::from_fn(|dim| (most / whole[..dim].iter().product::<usize>()).clamp(1, whole[dim]));
-    let counts: [usize; MAX_RANK] = std::array::from_fn(|dim| whole[dim].div_ceil(sides[dim]));
-    (0..counts.iter().product()).map(move |mut number: usize| {
-        let (mut corner, mut shape) = ([0; MAX_RANK], whole);
-        for dim in 0..MAX_RANK {
-            (corner[dim], number) = (number % counts[dim] * sides[dim], number / counts[dim]);
-            shape = shape.shortened(dim, sides[dim].min(whole[dim] - corner[dim]));
-        }
-        (corner, shape)
-    })
-}
-
 /// The elements of unfolded windows that are stored at a time: what fills an accelerator, or else the cache.
 fn unfolded_limit(array: &Array) -> usize {
     let info = array.device().info();
     (if info.is_accelerator { 512 << 20 } else { 8 << 20 }).min(info.memory / 16) / array.dtype().size()
+}
+
+/// Cuts a shape into consecutive boxes of at most `most` elements, or one. Gives each box's corner and shape.
+fn boxes(whole: Shape, most: usize) -> impl Iterator<Item = ([usize; MAX_RANK], Shape)> {
+    let sides = whole.leading(most);
+    (0..whole.boxes(&sides)).map(move |number| whole.nth_box(&sides, number))
 }

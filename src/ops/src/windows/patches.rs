@@ -2,7 +2,7 @@
 
 use ferrofire_core::device::Transform::{Plain, Transposed};
 use ferrofire_core::device::{Gemm, Layer, Pass};
-use ferrofire_core::{Array, EdgeRule, Layout, Result, Scalar, Shape, Sharing};
+use ferrofire_core::{Array, EdgeRule, Layout, Result, Scalar, Shape};
 
 use super::{boxes, unfolded_limit};
 use crate::expr::Formula;
@@ -121,7 +121,7 @@ fn add_patches(padded: &Array, patches: Layout, shares: &Array) -> Result<()> {
         let corner = [0, 0, tap % patches.shape[2], tap / patches.shape[2]];
         let under = |layout: &Layout| layout.sliced(places, &corner, &[1; 4]);
         let sum = (padded.view(|_| under(&patches))?.expr() + &shares.view(under)?).done()?.copy()?;
-        padded.assign(Sharing::Shared, |_| under(&patches), &sum)?;
+        padded.assign(|_| under(&patches), &sum)?;
     }
     Ok(())
 }

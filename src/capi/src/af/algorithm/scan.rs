@@ -2,7 +2,7 @@
 
 use std::ffi::c_int;
 
-use ferrofire_core::device::ReduceOp;
+use ferrofire_core::ReduceOp;
 use ferrofire_ops::reduce;
 
 use crate::af::defines::{af_array, af_binary_op, af_err};

@@ -109,5 +109,8 @@ pub extern "C" fn af_get_device(device: Out<c_int>) -> af_err {
 /// Waits for a device's queued work; -1 is the active device.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_sync(device: c_int) -> af_err {
-    entry("af_sync", || if device == -1 { registry::device() } else { registry::numbered(device) }?.synchronize())
+    entry("af_sync", || {
+        let device = if device == -1 { registry::device() } else { registry::numbered(device) }?;
+        ferrofire_core::catch_up(device).and_then(|()| device.synchronize())
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::{CString, c_int, c_void};
 
-use ferrofire_core::{Pool, Result, ensure};
+use ferrofire_core::{DeviceRef, Pool, Result, catch_up, ensure};
 
 use crate::af::defines::{af_err, dim_t};
 use crate::arg::{self, Out, Text};
@@ -10,9 +10,15 @@ use crate::call::{answer, entry};
 use crate::managers::{self, Role};
 use crate::{host, registry};
 
+/// Starts the work that clients expect to have taken its memory. What does not fit fails again when it is needed.
+fn settled(device: DeviceRef) -> DeviceRef {
+    _ = catch_up(device);
+    device
+}
+
 /// The active device's pool, unless a client's manager stands in for it.
 fn pool() -> Result<&'static Pool> {
-    let pool = registry::described_device()?.pool();
+    let pool = settled(registry::described_device()?).pool();
     ensure!(pool.manager.get().is_none(), NotSupported, "a custom memory manager is installed");
     Ok(pool)
 }
@@ -53,7 +59,7 @@ pub extern "C" fn af_device_mem_info(
 #[unsafe(no_mangle)]
 pub extern "C" fn af_device_gc() -> af_err {
     entry("af_device_gc", || {
-        let device = registry::described_device()?;
+        let device = settled(registry::described_device()?);
         device.pool().clear(device);
         managers::active(Role::Device).map_or(Ok(()), |manager| manager.clean_up(device))
     })
@@ -64,7 +70,7 @@ pub extern "C" fn af_device_gc() -> af_err {
 pub extern "C" fn af_print_mem_info(msg: Text, device_id: c_int) -> af_err {
     entry("af_print_mem_info", || {
         let number = if device_id == -1 { registry::device_number() as c_int } else { device_id };
-        let (device, heading) = (registry::numbered(number)?, msg.get("msg").unwrap_or_default());
+        let (device, heading) = (settled(registry::numbered(number)?), msg.get("msg").unwrap_or_default());
         ensure!(heading.len() < 256, Argument, "msg has {} bytes, but the limit is 255", heading.len());
         if let Some(manager) = managers::active(Role::Device) {
             return manager.print(device, &CString::new(heading).unwrap_or_default(), number);

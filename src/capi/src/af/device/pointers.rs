@@ -2,7 +2,7 @@
 
 use std::ffi::{c_uint, c_void};
 
-use ferrofire_core::{Address, Array, Buffer, Layout, Result, ensure};
+use ferrofire_core::{Address, Array, Buffer, Layout, Result, catch_up, ensure};
 
 use crate::af::defines::{af_array, af_dtype, af_err, dim_t};
 use crate::arg::{self, Enum, Out, held, non_null};
@@ -38,9 +38,10 @@ pub unsafe extern "C" fn af_device_array(
 pub extern "C" fn af_get_device_ptr(ptr: Out<*mut c_void>, arr: af_array) -> af_err {
     answer("af_get_device_ptr", ptr, || {
         let array = held("arr", arr)?;
+        catch_up(array.device())?;
         let layout = array.stored()?.layout;
         if array.is_view() || array.is_shared() || layout.offset != 0 || !layout.is_contiguous() {
-            array.rebind(&array.copy()?);
+            array.rebind(array.copy()?);
         }
         let buffer = array.expose()?.buffer;
         buffer.set_locked(true)?;

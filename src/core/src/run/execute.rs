@@ -1,0 +1,104 @@
+//! Gives a plan's programs their memory and their numbers, and hands them to the device.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::listing::Listing;
+use crate::graph::Kind;
+use crate::plan::{Entry, Piece, Plan, Reason, Source, Target};
+use crate::{Buffer, DType, DeviceRef, Layout, Program, Result, Scalar, Shape, View};
+
+/// Each node is stored as soon as its pass is queued, so a failure leaves every array with its values.
+///
+/// Memory is overwritten only if the thread `is_alone`.
+pub fn execute(device: DeviceRef, plan: &Plan, listing: &mut Listing, is_alone: bool) -> Result<Option<Program>> {
+    plan.repeatable.iter().for_each(|&n| listing.note_computed(n));
+    let mut callers = None;
+    for pass in &plan.passes {
+        match pass.target {
+            Target::Fresh(ref entries) => {
+                let mut buffers = SmallVec::<[Arc<Buffer>; 2]>::new();
+                for entry in entries.iter().map(|&n| &listing.outline[n]) {
+                    buffers.push(Arc::new(Buffer::for_elements(device, entry.shape.len(), entry.dtype)?));
+                }
+                for piece in &pass.pieces {
+                    let buffer =
+                        |n: usize| Arc::clone(&buffers[entries.iter().take_while(|&&other| other != n).count()]);
+                    let outputs: SmallVec<[View; 2]> =
+                        piece.outputs.iter().map(|&(n, layout)| View { buffer: buffer(n), layout }).collect();
+                    match &piece.dims {
+                        Some(dims) => bind(piece, listing).reduce(device, dims.clone(), &outputs, pass.reason)?,
+                        None => bind(piece, listing).map(device, &outputs, pass.reason)?,
+                    }
+                }
+                entries.iter().zip(buffers).for_each(|(&n, buffer)| listing.node(n).become_stored(buffer));
+            }
+            Target::Write { entry, base, is_spare } => {
+                let (old, Entry { dtype, shape, .. }) = (listing.buffer(base), &listing.outline[base]);
+                // A primitive on another thread may be reading it.
+                let is_free = is_spare && is_alone && Arc::strong_count(old) == 1;
+                let target = match &listing.outline[entry].kind {
+                    _ if is_free || old.is_exposed() => Arc::clone(old),
+                    Kind::Assign(part) if **part == Layout::packed(*shape) => {
+                        Arc::new(Buffer::for_elements(device, shape.len(), *dtype)?)
+                    }
+                    _ => copied(old, *dtype, *shape)?,
+                };
+                write(&pass.pieces[0], listing, entry, &target)?;
+                listing.node(entry).become_stored(target);
+            }
+            Target::Caller => callers = Some(bind(&pass.pieces[0], listing)),
+        }
+        if plan.passes.len() > 1 {
+            pass.done.iter().for_each(|&n| listing.release(n));
+        }
+    }
+    Ok(callers)
+}
+
+#[inline]
+fn bind(piece: &Piece, listing: &Listing) -> Program {
+    let mut program = Program::new(piece.space, piece.code.clone());
+    program.buffers.extend(piece.buffers.iter().map(|&n| Arc::clone(listing.buffer(n))));
+    program.scalars.extend(piece.scalars.iter().map(|&source| match source {
+        Source::Zero(dtype) => Scalar::from_integer(dtype, 0),
+        Source::Entry(n) => match listing.outline[n].kind {
+            Kind::Scalar(value) => value,
+            _ => unreachable!("a plan is for graphs with their scalars in the same places"),
+        },
+    }));
+    for (access, origin) in &piece.accesses {
+        let mut access = access.clone();
+        access.offset = access.offset.wrapping_add(origin.map_or(0, |load| listing.outline.offset(load)));
+        program.accesses.push(access);
+    }
+    program
+}
+
+/// A buffer with the same packed elements.
+pub fn copied(buffer: &Arc<Buffer>, dtype: DType, shape: Shape) -> Result<Arc<Buffer>> {
+    let (device, layout) = (buffer.device(), Layout::packed(shape));
+    let copy = Arc::new(Buffer::for_elements(device, shape.len(), dtype)?);
+    let program = Program::reading(shape, dtype, View { buffer: Arc::clone(buffer), layout });
+    program.map(device, &[View { buffer: Arc::clone(&copy), layout }], Reason::Copied).map(|()| copy)
+}
+
+fn write(piece: &Piece, listing: &Listing, entry: usize, target: &Arc<Buffer>) -> Result<()> {
+    let (device, mut program) = (target.device(), bind(piece, listing));
+    let part = piece.outputs.first().map(|&(_, part)| {
+        let offset = part.offset.wrapping_add(listing.outline.offset(entry));
+        View { buffer: Arc::clone(target), layout: Layout { offset, ..part } }
+    });
+    if program.disturbs(target, part.as_ref().map(|part| &part.layout), listing.outline[entry].shape) {
+        let staged = Program::loading_scratch(device, program.shape, &program)?;
+        let layout = Layout::packed(program.shape);
+        let outputs: Vec<_> = staged.buffers.iter().map(|buffer| View { buffer: Arc::clone(buffer), layout }).collect();
+        program.map(device, &outputs, Reason::Overlapping)?;
+        program = staged;
+    }
+    match part {
+        Some(part) => program.map(device, &[part], Reason::Written),
+        None => program.scatter(device, target),
+    }
+}

@@ -1,0 +1,90 @@
+//! Compiles one loop for each instruction set, and picks among them at run time.
+
+use std::sync::LazyLock;
+
+/// The instruction sets that loops are compiled for, narrowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Simd {
+    /// What every processor of the target has: SSE2 on x86-64, NEON on AArch64.
+    Baseline,
+    Avx2,
+    Avx512,
+}
+
+static ACTIVE: LazyLock<Simd> = LazyLock::new(|| {
+    let cap = std::env::var("AF_CPU_SIMD").unwrap_or_default().to_ascii_lowercase();
+    let named = [Simd::Baseline, Simd::Avx2].into_iter().find(|level| level.name() == cap);
+    named.unwrap_or(Simd::Avx512).min(Simd::widest())
+});
+
+impl Simd {
+    /// The widest level that the processor has and `AF_CPU_SIMD` allows.
+    #[inline]
+    pub fn active() -> Self {
+        *ACTIVE
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Baseline => "baseline",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        }
+    }
+
+    /// Whether multiplying and adding with one rounding is a single instruction. Emulated, it is 100 times slower.
+    #[inline(always)]
+    pub fn has_fma(self) -> bool {
+        self != Self::Baseline || cfg!(target_arch = "aarch64")
+    }
+
+    fn widest() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        {
+            use std::arch::is_x86_feature_detected as has;
+            if has!("avx2") && has!("fma") && has!("f16c") && has!("bmi2") && has!("popcnt") {
+                let wide = has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl");
+                return if wide { Self::Avx512 } else { Self::Avx2 };
+            }
+        }
+        Self::Baseline
+    }
+}
+
+/// Runs `body` compiled for the active level, which it receives as a constant.
+///
+/// Only inlined code gets the wider instructions: mark the closure and all that it calls `#[inline(always)]`.
+#[inline(always)]
+pub fn vectorized<R>(body: impl FnOnce(Simd) -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    {
+        #[target_feature(enable = "avx2,fma,f16c,bmi2,popcnt")]
+        fn avx2<R>(body: impl FnOnce(Simd) -> R) -> R {
+            body(Simd::Avx2)
+        }
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,f16c,bmi2,popcnt")]
+        fn avx512<R>(body: impl FnOnce(Simd) -> R) -> R {
+            body(Simd::Avx512)
+        }
+        match Simd::active() {
+            // SAFETY: the active level is at most the one that `widest` detected.
+            Simd::Avx512 => return unsafe { avx512(body) },
+            // SAFETY: as above.
+            Simd::Avx2 => return unsafe { avx2(body) },
+            Simd::Baseline => {}
+        }
+    }
+    body(Simd::Baseline)
+}
+
+/// Asks for the cache line at an address.
+#[inline(always)]
+pub fn prefetch(address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is only a hint, and never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address as *const i8);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
