@@ -4,7 +4,7 @@
 # make quick     build, and run the tests that need only the CPU backend and a minute or two
 # make lint      rustfmt, clippy, the C++ compiler's warnings, ruff and mypy
 # make bench     time every workload beside its peers; BACKEND=cuda for a GPU
-# make install   into PREFIX (/usr/local) and LIBDIR (lib), under DESTDIR
+# make install   into PREFIX (/usr/local) and LIBDIR (lib), under DESTDIR. With no GPU, libafopencl needs OPENCL=ON
 # make packages  make deb, rpm and tarball: binary packages, in build/packages. On macOS, make pkg
 # make dist      a source tarball that builds with no network, in build/packages
 # make headers   regenerate include/af/c from the Rust exports
@@ -34,6 +34,8 @@ require = $(if $(shell command -v $(firstword $(1))),,$(error $(firstword $(1)) 
 NVRTC_FOLDER = $(shell find $(CURDIR)/$(VENV) -name 'libnvrtc.so.*' -exec dirname {} \; -quit 2>/dev/null)
 WITH_NVRTC = $(if $(NVRTC_FOLDER),LD_LIBRARY_PATH="$${LD_LIBRARY_PATH:+$$LD_LIBRARY_PATH:}$(NVRTC_FOLDER)")
 NVIDIA_DRIVER := $(wildcard /dev/nvidiactl /proc/driver/nvidia/version /usr/lib/wsl/lib/libcuda.so.1)
+GPU := $(NVIDIA_DRIVER) $(wildcard /dev/dri/renderD* /dev/kfd /dev/dxg /System/Library/Frameworks/OpenCL.framework)
+OPENCL ?= $(if $(strip $(GPU) $(DESTDIR)),ON,OFF)
 
 .PHONY: all compilers demo test quick lint bench install packages deb rpm tarball pkg dist
 .PHONY: headers check-headers generated-headers notices clean
@@ -41,7 +43,7 @@ NVIDIA_DRIVER := $(wildcard /dev/nvidiactl /proc/driver/nvidia/version /usr/lib/
 MAKEFLAGS += --no-print-directory
 
 configure = @$(call exclusively,cmake) $(CMAKE) --log-level=WARNING $(BUILD)/cmake $(1) >/dev/null
-package = $(call configure,-DCMAKE_INSTALL_PREFIX=/usr -DFERROFIRE_PACKAGE=$(1) -DFERROFIRE_LIBDIR=$(2) \
+package = $(call configure,-DCMAKE_INSTALL_PREFIX=/usr -DFERROFIRE_PACKAGE=$(1) -DFERROFIRE_INSTALL_OPENCL=ON -DFERROFIRE_LIBDIR=$(2) \
     $(if $(MAINTAINER),-DFERROFIRE_MAINTAINER="$(MAINTAINER)")) \
     && $(CPACK) --config $(BUILD)/cmake/CPackConfig.cmake -B $(BUILD)/cmake/packages \
     && mkdir -p $(BUILD)/packages && mv $(BUILD)/cmake/packages/*.$(3) $(BUILD)/packages \
@@ -108,7 +110,9 @@ bench: all $(VENV)/test.installed $(VENV)/$(if $(filter cpu,$(BACKEND)),peers,gp
 
 # Under sudo it only copies what was built, since root seldom has Rust.
 install: $(if $(and $(SUDO_USER),$(wildcard $(BUILD)/lib/libaf.so)),,all)
-	$(call configure,-DCMAKE_INSTALL_PREFIX="$(PREFIX)" -DFERROFIRE_PACKAGE=TGZ -DFERROFIRE_LIBDIR="$(LIBDIR)")
+	$(call configure,-DCMAKE_INSTALL_PREFIX="$(PREFIX)" -DFERROFIRE_PACKAGE=TGZ -DFERROFIRE_LIBDIR="$(LIBDIR)" \
+	    -DFERROFIRE_INSTALL_OPENCL=$(OPENCL))
+	$(if $(filter OFF,$(OPENCL)),@echo "Leaving out libafopencl. OPENCL=ON installs it even where there is no GPU.")
 	DESTDIR="$(DESTDIR)" $(CMAKE) --install $(BUILD)/cmake
 
 needs_deb = $(foreach tool,dpkg-shlibdeps file,$(call require,$(tool),install it (apt install dpkg-dev file)))

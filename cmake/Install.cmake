@@ -1,5 +1,7 @@
 # The installed tree. Every path inside it is relative, so it can be moved.
 set(FERROFIRE_LIBDIR lib CACHE STRING "Where the libraries are installed, under the prefix")
+# The Python wrapper takes libafopencl whenever it loads, with or without a GPU behind it.
+option(FERROFIRE_INSTALL_OPENCL "Install libafopencl" ON)
 set(libdir "${FERROFIRE_LIBDIR}")
 if(IS_ABSOLUTE "${libdir}")
     file(RELATIVE_PATH libdir "${CMAKE_INSTALL_PREFIX}" "${libdir}")
@@ -11,21 +13,28 @@ string(REGEX REPLACE "/$" "" prefix_from_pkgconfig "${prefix_from_pkgconfig}")
 set(libraries af afcpu afopencl afcuda)
 set(components unified cpu opencl cuda)
 foreach(library component IN ZIP_LISTS libraries components)
-    if(NOT TARGET ${library})
+    if(NOT TARGET ${library} OR (library STREQUAL "afopencl" AND NOT FERROFIRE_INSTALL_OPENCL))
         continue()
     endif()
+    # The development package does not bring libafopencl, so a link there would dangle.
+    string(REGEX REPLACE "unified|cpu|cuda" dev link_component ${component})
     install(TARGETS ${library}
-        LIBRARY DESTINATION "${libdir}" COMPONENT ${component} NAMELINK_COMPONENT dev
+        LIBRARY DESTINATION "${libdir}" COMPONENT ${component} NAMELINK_COMPONENT ${link_component}
         RUNTIME DESTINATION "${libdir}" COMPONENT ${component}
         ARCHIVE DESTINATION "${libdir}" COMPONENT dev)
     configure_file(packaging/library.pc.in ${library}.pc @ONLY)
-    install(FILES "${PROJECT_BINARY_DIR}/${library}.pc" DESTINATION "${libdir}/pkgconfig" COMPONENT dev)
+    install(FILES "${PROJECT_BINARY_DIR}/${library}.pc" DESTINATION "${libdir}/pkgconfig" COMPONENT ${link_component})
 endforeach()
 
+# The build tree has a package of its own.
 include(CMakePackageConfigHelpers)
-configure_file(packaging/ArrayFireConfig.cmake.in ArrayFireConfig.cmake @ONLY)
 write_basic_package_version_file(ArrayFireConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES "${PROJECT_BINARY_DIR}/ArrayFireConfig.cmake" "${PROJECT_BINARY_DIR}/ArrayFireConfigVersion.cmake"
+function(ferrofire_write_config folder config_libraries config_headers)
+    configure_file(packaging/ArrayFireConfig.cmake.in "${folder}/ArrayFireConfig.cmake" @ONLY)
+endfunction()
+ferrofire_write_config(. "${FERROFIRE_LIBRARY_DIR}" "${PROJECT_SOURCE_DIR}/include")
+ferrofire_write_config(installed "../../../${libdir}" ../../../include)
+install(FILES "${PROJECT_BINARY_DIR}/installed/ArrayFireConfig.cmake" "${PROJECT_BINARY_DIR}/ArrayFireConfigVersion.cmake"
     DESTINATION share/ArrayFire/cmake COMPONENT dev)
 install(DIRECTORY include/ DESTINATION include COMPONENT dev)
 install(DIRECTORY examples DESTINATION share/ArrayFire COMPONENT dev)

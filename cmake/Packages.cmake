@@ -86,33 +86,40 @@ macro(ferrofire_package component deb rpm description)
 endmacro()
 
 foreach(library backend IN ZIP_LISTS libraries components)
+    set(own_dev_names arrayfire-${backend}-dev arrayfire-${backend}3-dev libarrayfire-${backend}-dev)
+    # See FERROFIRE_INSTALL_OPENCL: that package is only suggested, and holds its own development files.
+    if(NOT backend STREQUAL "opencl")
+        list(APPEND deb_runtimes "ferrofire-${backend}3 (= ${version})")
+        list(APPEND rpm_runtimes "ferrofire-${backend} = ${version}")
+        list(APPEND dev_names ${own_dev_names})
+        unset(own_dev_names)
+    endif()
     ferrofire_package(${backend} ferrofire-${backend}3 ferrofire-${backend}
         "The ${backend} library, lib${library}.so.3, for programs built for ArrayFire."
-        PROVIDES arrayfire-${backend} arrayfire-${backend}3 libarrayfire-${backend}3
+        PROVIDES arrayfire-${backend} arrayfire-${backend}3 libarrayfire-${backend}3 ${own_dev_names}
         TAKES_OVER arrayfire-${backend}3-openblas arrayfire-${backend}3-mkl)
     set(CPACK_DEBIAN_${KEY}_PACKAGE_CONTROL_EXTRA "${PROJECT_BINARY_DIR}/triggers")
     set(CPACK_RPM_${KEY}_POST_INSTALL_SCRIPT_FILE "${PROJECT_SOURCE_DIR}/packaging/ldconfig.sh")
     set(CPACK_RPM_${KEY}_POST_UNINSTALL_SCRIPT_FILE "${PROJECT_SOURCE_DIR}/packaging/ldconfig.sh")
-    list(APPEND deb_runtimes "ferrofire-${backend}3 (= ${version})")
-    list(APPEND rpm_runtimes "ferrofire-${backend} = ${version}")
-    list(APPEND dev_names arrayfire-${backend}-dev arrayfire-${backend}3-dev libarrayfire-${backend}-dev)
 endforeach()
 ferrofire_package(dev ferrofire-dev ferrofire-devel "Headers, examples, and files for CMake and pkg-config."
     PROVIDES arrayfire-dev libarrayfire-dev arrayfire-headers arrayfire-cmake ${dev_names} TAKES_OVER arrayfire-examples)
-ferrofire_package(meta ferrofire ferrofire "Every library, the development files and the manual." PROVIDES arrayfire)
+ferrofire_package(meta ferrofire ferrofire "The libraries, the development files and the manual." PROVIDES arrayfire)
 
 set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
 list(JOIN deb_runtimes ", " CPACK_DEBIAN_DEV_PACKAGE_DEPENDS)
 list(JOIN rpm_runtimes ", " CPACK_RPM_DEV_PACKAGE_REQUIRES)
 set(CPACK_DEBIAN_META_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_META_PACKAGE_SUGGESTS ferrofire-opencl3)
+set(CPACK_RPM_META_PACKAGE_SUGGESTS ferrofire-opencl)
 set(CPACK_DEBIAN_META_PACKAGE_DEPENDS "ferrofire-dev (= ${version})")
 set(CPACK_RPM_META_PACKAGE_REQUIRES "ferrofire-devel = ${version}")
 string(JOIN ", " CPACK_DEBIAN_OPENCL_PACKAGE_DEPENDS ${CPACK_DEBIAN_PACKAGE_DEPENDS} "ocl-icd-libopencl1 | libopencl1")
 
-# The names in NVIDIA's repositories, none of which depends on the driver.
-foreach(part cuda-nvrtc libcublas libcufft libcusolver)
-    list(APPEND deb_nvidia "${part}-13-0 | ${part}-12-9")
-    list(APPEND rpm_nvidia "(${part}-13-0 or ${part}-12-9)")
+# The names in NVIDIA's repositories, none of which depends on the driver. CUDA 12's run on the drivers of both.
+foreach(part cuda-nvrtc libcublas libcufft libcusolver libcusparse libnvjitlink)
+    list(APPEND deb_nvidia "${part}-12-9 | ${part}-13-0")
+    list(APPEND rpm_nvidia "(${part}-12-9 or ${part}-13-0)")
 endforeach()
 list(JOIN deb_nvidia ", " CPACK_DEBIAN_CUDA_PACKAGE_RECOMMENDS)
 list(JOIN rpm_nvidia ", " rpm_nvidia)

@@ -3,6 +3,7 @@
 import ctypes as C
 import gc
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -90,6 +91,40 @@ def test_the_example(script, backend):
         pytest.importorskip("torch")
     text = f"import arrayfire, runpy; arrayfire.set_backend({backend!r}); runpy.run_path({str(EXAMPLE)!r})['main']()"
     assert "24.0000" in script(text)
+
+
+@pytest.mark.parametrize("backend", ["cpu", "cuda"], indirect=True)
+@pytest.mark.parametrize("peer", ["numpy", "jax"])
+def test_the_unversioned_form(script, backend, peer):
+    if (peer, backend) == ("numpy", "cuda"):
+        pytest.skip("NumPy takes no CUDA memory")
+    if not find_spec(peer):
+        pytest.skip(f"{peer} is not installed")
+    text = f"""
+        import arrayfire as af, runpy, {peer}
+        af.set_backend({backend!r})
+        example, m = runpy.run_path({str(EXAMPLE)!r}), {"jax.numpy" if peer == "jax" else "numpy"}
+        class Old:
+            def __init__(self, array):
+                self.array, self.__dlpack_device__ = array, array.__dlpack_device__
+            def __dlpack__(self, stream=None, **_):
+                return self.array.__dlpack__(stream=stream)
+        theirs = m.from_dlpack(Old(example["Shared"](af.range(4, 3, dim=1))))
+        print(af.sum(example["from_dlpack"](Old(theirs * 2))))
+    """
+    assert float(script(text, XLA_PYTHON_CLIENT_PREALLOCATE="false")) == 24
+
+
+@pytest.mark.parametrize("backend", ["cuda"], indirect=True)
+def test_managed_memory_is_taken(script):
+    if not find_spec("cupy"):
+        pytest.skip("CuPy is not installed")
+    text = f"""
+        import arrayfire as af, cupy, runpy
+        cupy.cuda.set_allocator(cupy.cuda.malloc_managed)
+        print(af.sum(runpy.run_path({str(EXAMPLE)!r})["from_dlpack"](cupy.arange(10.0))))
+    """
+    assert float(script(text)) == 45
 
 
 @pytest.mark.parametrize("backend", ["cuda"], indirect=True)

@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CMAKE = shutil.which("cmake") or ROOT / "build/venv/bin/cmake"
 
 PROJECT = """
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.21)
 project(Client C)
 find_package(ArrayFire 4 QUIET)
 message("newer: ${ArrayFire_FOUND}")
@@ -20,6 +20,7 @@ find_package(ArrayFire 3.8 REQUIRED COMPONENTS CPU Unified)
 message("found: ${ArrayFire_VERSION} ${ArrayFire_CPU_LIBRARIES} ${ArrayFire_LIBRARIES} ${ArrayFire_oneAPI_FOUND}")
 add_executable(client ${ArrayFire_DIR}/../examples/option_pricing.c)
 target_link_libraries(client ArrayFire::afcpu m)
+install(IMPORTED_RUNTIME_ARTIFACTS ArrayFire::afcpu DESTINATION lib)
 """
 
 
@@ -35,13 +36,22 @@ def test_an_installed_tree_that_was_moved(tmp_path):
 
     (tmp_path / "CMakeLists.txt").write_text(PROJECT)
     said = run(CMAKE, "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
-    assert "newer: 0" in said and "found: 3.10.0 ArrayFire::afcpu ArrayFire::afcuda OFF" in said
+    assert "newer: 0" in said and "found: 3.10.0 ArrayFire::afcpu ArrayFire::af OFF" in said
     run(CMAKE, "--build", tmp_path / "build")
     run(tmp_path / "build/client")
+    run(CMAKE, "--install", tmp_path / "build", "--prefix", tmp_path / "bundle")
+    assert (tmp_path / "bundle/lib/libafcpu.so.3").is_file()
 
     if shutil.which("pkg-config"):
         folder = run("pkg-config", "--variable=libdir", "afcpu >= 3.8", PKG_CONFIG_PATH=str(prefix / "lib64/pkgconfig"))
         assert Path(folder.strip().replace("\\ ", " ")).samefile(prefix / "lib64")
+
+
+def test_the_build_tree_is_a_package(tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(PROJECT.replace("${ArrayFire_DIR}/..", str(ROOT)))
+    run(CMAKE, "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={ROOT / 'build'}")
+    run(CMAKE, "--build", tmp_path / "build")
+    run(tmp_path / "build/client")
 
 
 def test_the_binary_interface(library_dir):

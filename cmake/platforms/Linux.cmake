@@ -1,4 +1,6 @@
 find_package(Threads REQUIRED)
+set(config_file_suffix .so.${PROJECT_VERSION})
+set(config_soname "lib\${name}.so.${PROJECT_VERSION_MAJOR}")
 
 # Rust ships LLD, which links these libraries several times faster than GNU ld. It cannot read GCC's LTO objects.
 include(CheckLinkerFlag)

@@ -1,3 +1,6 @@
+set(config_file_suffix .${PROJECT_VERSION}.dylib)
+set(config_soname "@rpath/lib\${name}.${PROJECT_VERSION_MAJOR}.dylib")
+
 # As in Linux.cmake. Each library calls its own functions, since names are bound by library.
 function(ferrofire_link name prefixes driver)
     list(TRANSFORM prefixes REPLACE "(.+)" "_\\1_*")

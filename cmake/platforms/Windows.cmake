@@ -1,3 +1,5 @@
+set(config_file_suffix .dll)
+
 # Visual C++ knows neither GCC's attributes nor its pragmas, and the C++ layer defines the deprecated functions too.
 if(MSVC)
     add_compile_options(/permissive- /Zc:preprocessor /bigobj /utf-8 /wd4068 /wd4996 /wd5030)

@@ -4,6 +4,7 @@
 #include <af/graphics.h>
 
 /** Defined by dlpack.h. */
+typedef struct DLManagedTensor DLManagedTensor;
 typedef struct DLManagedTensorVersioned DLManagedTensorVersioned;
 
 #include <af/c/ext.h>
@@ -15,6 +16,10 @@ namespace ext {
 /** Shares memory with other libraries. `stream` is the consumer's, on CUDA. A tensor that is refused stays the caller's. */
 AFAPI DLManagedTensorVersioned *toDLPack(const array &in, void *stream = NULL);
 AFAPI array fromDLPack(DLManagedTensorVersioned *tensor);
+
+/** The same in DLPack's unversioned form, which is all that JAX speaks. */
+AFAPI DLManagedTensor *toUnversionedDLPack(const array &in, void *stream = NULL);
+AFAPI array fromDLPack(DLManagedTensor *tensor);
 
 /** Of each Hermitian matrix, from its lower triangle: ascending real eigenvalues, and orthonormal eigenvectors. */
 AFAPI void eigh(array &values, array &vectors, const array &in);

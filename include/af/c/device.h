@@ -52,7 +52,7 @@ AFAPI af_err af_get_kernel_cache_directory(size_t *length, char *path);
 AFAPI af_err af_init(void);
 
 /**
- * Prints the version, and the backend's devices with the active one in brackets.
+ * Prints the version, the backend's devices with the active one in brackets, and why a faster backend is absent.
  */
 AFAPI af_err af_info(void);
 

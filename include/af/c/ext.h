@@ -14,12 +14,22 @@ extern "C" {
 AFAPI af_err afx_to_dlpack(DLManagedTensorVersioned **out, af_array in, void *stream);
 
 /**
+ * `afx_to_dlpack` for a consumer that speaks only DLPack's unversioned form.
+ */
+AFAPI af_err afx_to_dlpack_unversioned(DLManagedTensor **out, af_array in, void *stream);
+
+/**
  * An array on the memory of a tensor of the active device. A read-only tensor is copied.
  *
  * On success the tensor is ours, and its deleter is called when no array needs it; on failure it is still the caller's.
  * On CUDA, ask the producer to order its work before the stream from `afcu_get_stream`.
  */
 AFAPI af_err afx_from_dlpack(af_array *out, DLManagedTensorVersioned *tensor);
+
+/**
+ * `afx_from_dlpack` for a producer that speaks only DLPack's unversioned form.
+ */
+AFAPI af_err afx_from_dlpack_unversioned(af_array *out, DLManagedTensor *tensor);
 
 /**
  * The real eigenvalues of each Hermitian or symmetric matrix, ascending, and orthonormal eigenvectors as columns.

@@ -14,7 +14,7 @@ typedef struct af_cell {
     int row;
     int col;
     /**
-     * May be NULL.
+     * Shown above a cell of a grid. May be NULL.
      */
     const char *title;
     /**

@@ -115,8 +115,12 @@ pub struct Text(*const c_char);
 
 impl Text {
     pub fn get(&self, name: &str) -> Result<&[u8]> {
+        self.whole(name).map(CStr::to_bytes)
+    }
+
+    pub fn whole(&self, name: &str) -> Result<&CStr> {
         // SAFETY: the type's contract.
-        Ok(unsafe { CStr::from_ptr(non_null(name, self.0.cast_mut())?) }.to_bytes())
+        Ok(unsafe { CStr::from_ptr(non_null(name, self.0.cast_mut())?) })
     }
 
     /// Text for people to read. Null is none.

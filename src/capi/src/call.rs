@@ -12,6 +12,7 @@ use crate::af::defines::{af_array, af_err};
 use crate::af::exception;
 use crate::arg::{self, Out};
 use crate::handle::ARRAYS;
+use crate::process::Passage;
 use crate::registry;
 
 const MAX_MESSAGE: usize = 1024;
@@ -82,6 +83,7 @@ pub fn publish(array: Array) -> af_array {
 }
 
 fn guarded(name: &str, body: &mut dyn FnMut() -> Result<()>) -> af_err {
+    let _passage = Passage::enter(registry::is_on_gpu());
     let _span = trace::span("call", name);
     let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());

@@ -1,6 +1,7 @@
-//! DLPack 1's structures, and arrays on either side of them.
+//! DLPack's structures, and arrays on either side of them.
 
 use std::ffi::c_void;
+use std::ptr::null_mut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
@@ -21,13 +22,10 @@ const CPU: i32 = 1;
 const CUDA: i32 = 2;
 const CUDA_PINNED: i32 = 3;
 const OPENCL: i32 = 4;
+const CUDA_MANAGED: i32 = 13;
 
 #[repr(C)]
-pub struct DLManagedTensorVersioned {
-    version: [u32; 2],
-    manager_ctx: *mut c_void,
-    deleter: Option<unsafe extern "C" fn(*mut Self)>,
-    flags: u64,
+pub struct Tensor {
     data: *mut c_void,
     /// Its type and its number.
     device: [i32; 2],
@@ -40,6 +38,54 @@ pub struct DLManagedTensorVersioned {
     byte_offset: u64,
 }
 
+type Deleter<M> = Option<unsafe extern "C" fn(*mut M)>;
+
+#[repr(C)]
+pub struct DLManagedTensorVersioned {
+    version: [u32; 2],
+    manager_ctx: *mut c_void,
+    deleter: Deleter<Self>,
+    flags: u64,
+    tensor: Tensor,
+}
+
+#[repr(C)]
+pub struct DLManagedTensor {
+    tensor: Tensor,
+    manager_ctx: *mut c_void,
+    deleter: Deleter<Self>,
+}
+
+/// The two forms in which a tensor comes with its deleter.
+pub trait Managed: Sized + 'static {
+    fn new(tensor: Tensor, deleter: Deleter<Self>) -> Self;
+
+    /// The tensor, its deleter, and whether it may be written.
+    fn open(&self) -> Result<(&Tensor, Deleter<Self>, bool)>;
+}
+
+impl Managed for DLManagedTensorVersioned {
+    fn new(tensor: Tensor, deleter: Deleter<Self>) -> Self {
+        Self { version: VERSION, manager_ctx: null_mut(), deleter, flags: 0, tensor }
+    }
+
+    fn open(&self) -> Result<(&Tensor, Deleter<Self>, bool)> {
+        let [major, minor] = self.version;
+        ensure!(major == VERSION[0], NotSupported, "tensor is of DLPack {major}.{minor}, but must be of 1.x");
+        Ok((&self.tensor, self.deleter, self.flags & READ_ONLY == 0))
+    }
+}
+
+impl Managed for DLManagedTensor {
+    fn new(tensor: Tensor, deleter: Deleter<Self>) -> Self {
+        Self { tensor, manager_ctx: null_mut(), deleter }
+    }
+
+    fn open(&self) -> Result<(&Tensor, Deleter<Self>, bool)> {
+        Ok((&self.tensor, self.deleter, true))
+    }
+}
+
 fn identity(device: DeviceRef) -> [i32; 2] {
     match Gpu::driver_of::<Cuda>(device) {
         Some(cuda) => [CUDA, cuda.ordinal],
@@ -50,80 +96,87 @@ fn identity(device: DeviceRef) -> [i32; 2] {
 
 /// A tensor and all that it points to.
 #[repr(C)]
-struct Exported {
-    tensor: DLManagedTensorVersioned,
-    shape: [i64; 4],
-    strides: [i64; 4],
+struct Exported<M> {
+    managed: M,
+    extents_and_strides: Vec<i64>,
     buffer: Arc<Buffer>,
+    /// Whether the consumer's work is ordered with ours unasked.
+    is_in_order: bool,
 }
 
-pub fn export(array: &Array) -> Result<*mut DLManagedTensorVersioned> {
-    unsafe extern "C" fn delete(tensor: *mut DLManagedTensorVersioned) {
-        // SAFETY: the tensor is the first field of the box that `export` leaked, and is deleted once.
-        let exported = unsafe { Box::from_raw(tensor.cast::<Exported>()) };
+/// # Safety
+/// `stream` is null or a live CUDA stream.
+pub unsafe fn export<M: Managed>(array: &Array, stream: *mut c_void) -> Result<*mut M> {
+    unsafe extern "C" fn delete<M>(managed: *mut M) {
+        // SAFETY: this is the first field of the box that `export` leaked, and is deleted once.
+        let exported = unsafe { Box::from_raw(managed.cast::<Exported<M>>()) };
         // The consumer's work may still be queued on a stream of its own, and the pool reuses memory at once.
-        Gpu::driver_of::<Cuda>(exported.buffer.device()).inspect(|cuda| _ = cuda.synchronize_context());
+        let cuda = Gpu::driver_of::<Cuda>(exported.buffer.device()).filter(|_| !exported.is_in_order);
+        cuda.inspect(|cuda| _ = cuda.synchronize_context());
     }
     let (view, dtype, device) = (array.expose()?, array.dtype(), identity(array.device()));
+    match Gpu::driver_of::<Cuda>(array.device()) {
+        // SAFETY: the caller's promise.
+        Some(cuda) => unsafe { cuda.hold_back(stream.cast()) }?,
+        None => array.device().synchronize()?,
+    }
     let (address, offset) = (view.buffer.address().0, view.layout.offset * dtype.size());
     // Not every consumer reads the offset, but a `cl_mem` cannot take one.
     let (data, byte_offset) = if device[0] == OPENCL { (address, offset) } else { (address + offset, 0) };
-    let tensor = DLManagedTensorVersioned {
-        version: VERSION,
-        manager_ctx: std::ptr::null_mut(),
-        deleter: Some(delete),
-        flags: 0,
+    let extents = array.shape()[..4].iter().map(|&extent| extent as i64).collect::<Vec<_>>();
+    let extents_and_strides =
+        [extents, view.layout.strides[..4].iter().map(|&stride| stride as i64).collect()].concat();
+    let tensor = Tensor {
         data: data as *mut c_void,
         device,
         ndim: array.shape()[..4].iter().rposition(|&extent| extent != 1).map_or(1, |last| last as i32 + 1),
         code: CODES.iter().find(|(_, dtypes)| dtypes.contains(&dtype)).expect("every type has a code").0,
         bits: 8 * dtype.size() as u8,
         lanes: 1,
-        shape: std::ptr::null(),
-        strides: std::ptr::null(),
+        shape: extents_and_strides.as_ptr(),
+        strides: extents_and_strides[4..].as_ptr(),
         byte_offset: byte_offset as u64,
     };
-    let (shape, strides) =
-        ([0, 1, 2, 3].map(|dim| array.shape()[dim] as i64), [0, 1, 2, 3].map(|dim| view.layout.strides[dim] as i64));
-    let exported = Box::leak(Box::new(Exported { tensor, shape, strides, buffer: view.buffer }));
-    (exported.tensor.shape, exported.tensor.strides) = (exported.shape.as_ptr(), exported.strides.as_ptr());
-    Ok(std::ptr::from_mut(exported).cast())
+    // NULL and 1 both name the default stream, with which ours takes turns.
+    let (managed, is_in_order) = (M::new(tensor, Some(delete::<M>)), stream.addr() <= 1);
+    Ok(Box::into_raw(Box::new(Exported { managed, extents_and_strides, buffer: view.buffer, is_in_order })).cast())
 }
 
 /// Gives a tensor back to its producer when it is dropped. It holds none until the import has succeeded.
-struct Loan {
-    tensor: AtomicPtr<DLManagedTensorVersioned>,
+struct Loan<M> {
+    managed: AtomicPtr<M>,
+    deleter: Deleter<M>,
     device: DeviceRef,
 }
 
-impl Drop for Loan {
+impl<M> Drop for Loan<M> {
     fn drop(&mut self) {
-        let tensor = *self.tensor.get_mut();
-        // SAFETY: a tensor lives until its deleter is called.
-        if let Some(deleter) = unsafe { tensor.as_ref() }.and_then(|tensor| tensor.deleter) {
+        let managed = *self.managed.get_mut();
+        if let Some(deleter) = self.deleter.filter(|_| !managed.is_null()) {
             // The producer may reuse the memory at once, on a stream of its own.
             _ = self.device.synchronize();
-            // SAFETY: this is the only call.
-            unsafe { deleter(tensor) };
+            // SAFETY: a tensor lives until this, the only call.
+            unsafe { deleter(managed) };
         }
     }
 }
 
 /// # Safety
 /// The tensor is null or valid. On success it is ours.
-pub unsafe fn import(pointer: *mut DLManagedTensorVersioned) -> Result<Array> {
-    // SAFETY: every version starts with its number.
-    let [major, minor] = unsafe { arg::non_null("tensor", pointer)?.cast::<[u32; 2]>().read() };
-    ensure!(major == VERSION[0], NotSupported, "tensor is of DLPack {major}.{minor}, but must be of 1.x");
+pub unsafe fn import<M: Managed>(pointer: *mut M) -> Result<Array> {
     // SAFETY: the caller's promise.
-    let (tensor, device) = (unsafe { &*pointer }, registry::device()?);
+    let (tensor, deleter, is_writable) = unsafe { &*arg::non_null("tensor", pointer)? }.open()?;
+    let device = registry::device()?;
     let (theirs, ours) = (tensor.device, identity(device));
-    let is_here = theirs == ours || ours[0] == CPU && matches!(theirs[0], CPU | CUDA_PINNED);
+    let is_here = match (ours[0], theirs[0]) {
+        (CPU, CPU | CUDA_PINNED | CUDA_MANAGED) | (CUDA, CUDA_MANAGED) => true,
+        _ => theirs == ours,
+    };
     ensure!(is_here, WrongDevice, "tensor is on the DLPack device {theirs:?}, but the active one is {ours:?}");
     let dtype = tensor.dtype()?;
     // SAFETY: the caller's promise.
     let (mut layout, len) = unsafe { tensor.layout()? };
-    let loan = Arc::new(Loan { tensor: AtomicPtr::default(), device });
+    let loan = Arc::new(Loan { managed: AtomicPtr::default(), deleter, device });
     let array = if layout.shape.is_empty() {
         Array::zeros(device, dtype, layout.shape)
     } else {
@@ -144,13 +197,13 @@ pub unsafe fn import(pointer: *mut DLManagedTensorVersioned) -> Result<Array> {
         let array =
             Array::from_buffer(Buffer::lent(device, address, bytes, Box::new(Arc::clone(&loan))), dtype, layout)?;
         // Any array can be written to.
-        if tensor.flags & READ_ONLY == 0 { array } else { array.copy()? }
+        if is_writable { array } else { array.copy()? }
     };
-    loan.tensor.store(pointer, Relaxed);
+    loan.managed.store(pointer, Relaxed);
     Ok(array)
 }
 
-impl DLManagedTensorVersioned {
+impl Tensor {
     fn dtype(&self) -> Result<DType> {
         let Self { code, bits, lanes, .. } = *self;
         let kin = CODES.iter().filter(|(known, _)| *known == code && lanes == 1).flat_map(|(_, dtypes)| *dtypes);

@@ -18,42 +18,43 @@ pub static SPARSE: Table<Sparse> = Table::new(3, "a sparse matrix");
 
 const ON_LOAN: usize = 1 << 31;
 const GENERATIONS: u32 = 1 << 24;
-/// Chunk `n` has `FIRST_CHUNK << n` slots, so slots never move and finding one takes no lock.
-const FIRST_CHUNK: usize = 256;
-const CHUNKS: usize = 25;
+/// Slots come in pages, and pages in books. So they never move, finding one takes no lock, and a table grows by little.
+const PAGE: usize = 1 << 11;
+const BOOK: usize = 1 << 12;
+const BOOKS: usize = ON_LOAN / PAGE / BOOK;
 
 struct Slot<T> {
     generation: u32,
+    /// While it is vacant, the slot to use after it.
+    next: u32,
     value: Option<T>,
 }
 
-type Chunk<T> = Box<[Lock<Slot<T>>]>;
+type Page<T> = OnceLock<Box<[Lock<Slot<T>>]>>;
 
 pub struct Table<T> {
     kind: usize,
     /// What a handle should have been, for messages.
     noun: &'static str,
-    chunks: [OnceLock<Chunk<T>>; CHUNKS],
-    /// The slots that were given back, and how many have ever been used.
-    vacant: Lock<(Vec<u32>, u32)>,
+    books: [OnceLock<Box<[Page<T>]>>; BOOKS],
+    /// The slot to use next.
+    vacant: Lock<u32>,
 }
 
 impl<T: Clone> Table<T> {
     pub const fn new(kind: usize, noun: &'static str) -> Self {
-        Self { kind, noun, chunks: [const { OnceLock::new() }; CHUNKS], vacant: Lock::new((Vec::new(), 0)) }
+        Self { kind, noun, books: [const { OnceLock::new() }; BOOKS], vacant: Lock::new(0) }
     }
 
     pub fn insert(&self, value: T) -> Handle {
-        let number = {
-            let (freed, used) = &mut *self.vacant.lock();
-            freed.pop().unwrap_or_else(|| std::mem::replace(used, *used + 1))
-        };
-        let (chunk, position) = locate(number);
-        let empty = |_| Lock::new(Slot { generation: 0, value: None });
-        let mut slot =
-            self.chunks[chunk].get_or_init(|| (0..FIRST_CHUNK << chunk).map(empty).collect())[position].lock();
-        slot.value = Some(value);
-        std::ptr::without_provenance_mut(self.prefix() << 56 | (slot.generation as usize) << 32 | number as usize)
+        let mut vacant = self.vacant.lock();
+        let (number, first) = (*vacant as usize, *vacant & !(PAGE as u32 - 1));
+        let book = self.books[number / PAGE / BOOK].get_or_init(|| (0..BOOK).map(|_| Page::new()).collect());
+        let empty = |n| Lock::new(Slot { generation: 0, next: first + n + 1, value: None });
+        let page = book[number / PAGE % BOOK].get_or_init(|| (0..PAGE as u32).map(empty).collect());
+        let mut slot = page[number % PAGE].lock();
+        (*vacant, slot.value) = (slot.next, Some(value));
+        std::ptr::without_provenance_mut(self.prefix() << 56 | (slot.generation as usize) << 32 | number)
     }
 
     /// Whether the handle is of this kind, live or not.
@@ -73,19 +74,19 @@ impl<T: Clone> Table<T> {
 
     /// Ends the handle. The object is returned so that it is dropped with no lock held.
     pub fn remove(&self, name: &str, handle: Handle) -> Result<T> {
+        let mut vacant = self.vacant.lock();
         let taken = self.visit(handle, |slot| {
             let value = slot.value.take()?;
             slot.generation = (slot.generation + 1) % GENERATIONS;
+            slot.next = std::mem::replace(&mut vacant, slot_number(handle) as u32);
             Some(value)
         });
-        let value = taken.ok_or_else(|| self.refusal(name, handle))?;
-        self.vacant.lock().0.push(slot_number(handle));
-        Ok(value)
+        taken.ok_or_else(|| self.refusal(name, handle))
     }
 
     fn visit(&self, handle: Handle, action: impl FnOnce(&mut Slot<T>) -> Option<T>) -> Option<T> {
-        let (chunk, position) = locate(slot_number(handle));
-        let mut slot = self.chunks[chunk].get()?[position].lock();
+        let number = slot_number(handle);
+        let mut slot = self.books[number / PAGE / BOOK].get()?[number / PAGE % BOOK].get()?[number % PAGE].lock();
         let is_current = handle.addr() >> 32 == self.prefix() << 24 | slot.generation as usize;
         is_current.then(|| action(&mut slot))?
     }
@@ -114,13 +115,6 @@ pub fn on_loan(handle: Handle) -> Handle {
     handle.map_addr(|bits| bits | ON_LOAN)
 }
 
-fn slot_number(handle: Handle) -> u32 {
-    (handle.addr() & (ON_LOAN - 1)) as u32
-}
-
-/// The chunk that holds a slot, and the slot's position there.
-fn locate(number: u32) -> (usize, usize) {
-    let shifted = number as usize + FIRST_CHUNK;
-    let chunk = (shifted / FIRST_CHUNK).ilog2() as usize;
-    (chunk, shifted - (FIRST_CHUNK << chunk))
+fn slot_number(handle: Handle) -> usize {
+    handle.addr() & (ON_LOAN - 1)
 }

@@ -13,5 +13,6 @@ mod handle;
 mod host;
 mod managers;
 mod matrix;
+mod process;
 mod registry;
 mod windows;

@@ -153,8 +153,7 @@ impl Installed {
     }
 
     pub fn print(&self, device: DeviceRef, heading: &CStr, number: c_int) -> Result<()> {
-        let mut heading = heading.to_bytes_with_nul().to_vec();
-        callback!(self, device, print_info(heading.as_mut_ptr().cast(), number)?)
+        callback!(self, device, print_info(heading.as_ptr().cast_mut(), number)?)
     }
 }
 

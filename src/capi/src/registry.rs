@@ -142,8 +142,16 @@ pub fn on<T>(device: DeviceRef, action: impl FnOnce() -> T) -> T {
     outcome
 }
 
+/// Whether the thread is known to use a GPU's driver.
+#[inline]
+pub fn is_on_gpu() -> bool {
+    BACKEND.get().is_some_and(|backend| backend != Backend::Cpu)
+}
+
 /// The thread's device, ready for work.
+#[inline]
 pub fn device() -> Result<DeviceRef> {
+    crate::process::check_reserve()?;
     ACTIVATED.get().map_or_else(|| set_device(device_number() as i32), Ok)
 }
 

@@ -33,7 +33,8 @@ pub fn draw(wind: Handle, props: &In<af_cell>, change: impl FnOnce(&mut Cell) ->
         let props = props.get("props")?;
         let cell = window.figure.cell(place(props).unwrap_or_default())?;
         change(cell)?;
-        cell.title = props.title.caption();
+        // Bindings pass a cell's title even where there is no cell.
+        cell.title = place(props).map(|_| props.title.caption()).unwrap_or_default();
         window.figure.is_undivided = place(props).is_none();
         let shown = if window.figure.is_undivided { window.show() } else { Ok(()) };
         shown.or_else(|error| if error.kind() == ErrorKind::NoDisplay { Ok(()) } else { Err(error) })

@@ -23,7 +23,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use ferrofire_elements::{BinaryOp, DType, ReduceOp, Scalar, UnaryOp};
 pub use graph::{Access, Edge, EdgeRule};
 pub use layout::{Layout, Strides};
-pub use memory::{Address, Buffer, Holder, Manager, Pool, Seat, Usage, View};
+pub use memory::{Address, Buffer, Holder, Manager, Pool, Seat, Usage, View, host};
 pub use program::{Axis, Code, Op, Program, Step, Transposition, Value};
 pub use run::catch_up;
 pub use shape::{MAX_RANK, Shape};

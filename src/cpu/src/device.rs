@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use ferrofire_core::device::{DeviceInfo, Draw, Factorizations, Fused, Memory, Random, Scan};
-use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Program, Result, Shape, View, ensure, trace};
+use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Program, Result, Shape, View, ensure, host, trace};
 
 use crate::element::Elements;
 use crate::parallel::copy;
-use crate::{compact, histogram, info, map, platform, random, reduce, scan, scatter};
+use crate::{compact, fourier, histogram, info, map, platform, random, reduce, scan, scatter};
 
 pub(crate) struct Cpu {
     info: DeviceInfo,
@@ -18,6 +18,11 @@ pub(crate) struct Cpu {
 pub fn device() -> DeviceRef {
     static CPU: LazyLock<Cpu> = LazyLock::new(|| Cpu { info: info::describe(), pool: Pool::default() });
     &*CPU
+}
+
+/// [`host::ensure_room`], for which the pool makes way.
+pub(crate) fn ensure_room(bytes: usize) -> Result<()> {
+    device().pool().making_room(device(), || host::ensure_room(bytes))
 }
 
 impl Device for Cpu {
@@ -52,6 +57,10 @@ impl Memory for Cpu {
     fn free(&self, address: Address) {
         // SAFETY: the address came from `allocate`, and is freed once.
         unsafe { libc::free(address.0 as *mut _) }
+    }
+
+    fn trim(&self) {
+        fourier::trim_plans();
     }
 
     fn upload(&self, target: &Buffer, offset: usize, source: &[u8]) -> Result<()> {
@@ -92,8 +101,7 @@ impl Fused for Cpu {
     }
 
     fn histogram(&'static self, program: &Program, rank: usize, bins: usize, output: &Buffer) -> Result<()> {
-        histogram::histogram(program, rank, bins, output);
-        Ok(())
+        histogram::histogram(program, rank, bins, output)
     }
 
     fn scan(&'static self, program: &Program, scan: Scan, output: &Buffer) -> Result<()> {

@@ -2,18 +2,19 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use ferrofire_core::{Buffer, Program};
+use ferrofire_core::{Buffer, Program, Result};
 
+use crate::device::ensure_room;
 use crate::element::Elements;
 use crate::eval::Plan;
-use crate::parallel::piece;
+use crate::parallel::{piece, threads_for};
 
 /// Neighbours are often equal. Counting them apart keeps one increment from waiting for the last.
 const WAYS: usize = 4;
 /// A task counts at least this many values for each bin, to pay for adding its counts.
 const VALUES_PER_BIN: usize = 64;
 
-pub fn histogram(program: &Program, rank: usize, bins: usize, output: &Buffer) {
+pub fn histogram(program: &Program, rank: usize, bins: usize, output: &Buffer) -> Result<()> {
     let ([_, len, slices], plan) = (program.shape.split(0..rank), Plan::new(program));
     // SAFETY: the output is this call's to write, and an atomic is laid out as its number is.
     let totals = unsafe {
@@ -24,7 +25,9 @@ pub fn histogram(program: &Program, rank: usize, bins: usize, output: &Buffer) {
     let part_len = plan.task_len().max(bins * VALUES_PER_BIN).min(len);
     let (parts, per_task) = (len.div_ceil(part_len), plan.task_len().div_ceil(part_len));
     let way_stride = if part_len >= bins * VALUES_PER_BIN && bins <= 1 << 12 { bins + 1 } else { 0 };
-    plan.for_each_task((parts * slices).div_ceil(per_task), |evaluator, task| {
+    let tasks = (parts * slices).div_ceil(per_task);
+    ensure_room(bins * size_of::<u32>() * threads_for(tasks))?;
+    plan.for_each_task(tasks, |evaluator, task| {
         // Each way has a spare bin for values that are out of range.
         let mut counts = vec![0u32; (WAYS - 1) * way_stride + bins + 1];
         for n in piece(task, per_task, parts * slices) {
@@ -46,4 +49,5 @@ pub fn histogram(program: &Program, rank: usize, bins: usize, output: &Buffer) {
             }
         }
     });
+    Ok(())
 }

@@ -28,3 +28,4 @@ mod transpose;
 mod windows;
 
 pub use device::device;
+pub use platform::return_freed_memory;

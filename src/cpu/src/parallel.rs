@@ -9,12 +9,14 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use ferrofire_core::Lock;
+use ferrofire_core::{Lock, Result, host};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::element::Elements;
 
 const MAX_THREADS: usize = 1024;
+/// A thread's stack, and some more.
+const THREAD_BYTES: usize = 3 << 20;
 /// The bytes of a copy that one task moves.
 const COPY_TASK: usize = 512 << 10;
 
@@ -42,6 +44,8 @@ pub fn pool() -> Option<&'static ThreadPool> {
             return started.pool.as_ref();
         }
         let threads = threads_wanted();
+        // A thread that starts with no memory left ends the process. A later call may find room.
+        host::ensure_room(threads * THREAD_BYTES).ok()?;
         let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|n| format!("ferrofire-{n}"));
         let pool = if threads > 1 { builder.build().ok() } else { None };
         let fresh = Box::into_raw(Box::new(Started { process, pool }));
@@ -52,9 +56,21 @@ pub fn pool() -> Option<&'static ThreadPool> {
     }
 }
 
+/// The most threads that share `count` tasks.
+pub fn threads_for(count: usize) -> usize {
+    (count > 1).then(pool).flatten().map_or(1, |pool| pool.current_num_threads().min(count))
+}
+
 /// Calls `task` with each number below `count`.
 pub fn for_each(count: usize, task: impl Fn(usize) + Sync) {
     workers(count, &|tasks| tasks.for_each(&task));
+}
+
+/// [`workers`], for work that can fail. The others go on, and one of the failures is returned.
+pub fn try_workers(count: usize, worker: &(dyn Fn(Tasks) -> Result<()> + Sync)) -> Result<()> {
+    let outcome = Lock::new(Ok(()));
+    workers(count, &|tasks| _ = worker(tasks).map_err(|error| outcome.replace(Err(error))));
+    outcome.replace(Ok(()))
 }
 
 /// Calls `task` with each piece of `len` items, and the position of its first.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ferrofire_core::{Buffer, Lock, MAX_RANK, Program, Result, Shape};
+use ferrofire_core::{Buffer, MAX_RANK, Program, Result, Shape};
 
 use crate::parallel;
 
@@ -20,18 +20,12 @@ pub fn for_each_part(
     room: &[usize],
     visit: impl Fn(Part) -> Result<()> + Sync,
 ) -> Result<()> {
-    let outcome = Lock::new(Ok(()));
-    parallel::workers(program.shape.boxes(sides), &|mut tasks| {
+    parallel::try_workers(program.shape.boxes(sides), &|mut tasks| {
         let scratch = room.iter().map(|&bytes| Buffer::lasting(crate::device(), bytes).map(Arc::new));
-        let work = |scratch: Vec<_>| {
-            tasks.try_for_each(|task| {
-                let (corner, shape) = program.shape.nth_box(sides, task);
-                visit(Part { program: program.part(&corner, shape), corner, scratch: &scratch })
-            })
-        };
-        if let Err(error) = scratch.collect::<Result<_>>().and_then(work) {
-            *outcome.lock() = Err(error);
-        }
-    });
-    outcome.replace(Ok(()))
+        let scratch = &scratch.collect::<Result<Vec<_>>>()?;
+        tasks.try_for_each(|task| {
+            let (corner, shape) = program.shape.nth_box(sides, task);
+            visit(Part { program: program.part(&corner, shape), corner, scratch })
+        })
+    })
 }

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::ffi::{CStr, c_int};
 
 use cudarc::driver::sys::CUdevice_attribute::*;
-use cudarc::driver::sys::{self, CUdevice, CUdevice_attribute};
+use cudarc::driver::sys::{CUdevice, CUdevice_attribute};
 use ferrofire_core::device::{Backend, DeviceInfo};
 use ferrofire_core::{DeviceRef, Result, ensure, error};
 use ferrofire_gpu::{Capabilities, Dialect, Gpu};
 
 use crate::driver::Cuda;
 use crate::nvrtc::Compiler;
-use crate::status::call;
+use crate::status::{DRIVER, DRIVER_FILE, call};
 
 const OLDEST_DRIVER: c_int = 12;
 /// NVRTC 13 compiles for nothing older.
@@ -25,9 +25,9 @@ pub fn devices() -> Result<Vec<DeviceRef>> {
 
 fn list() -> Result<Vec<DeviceRef>> {
     let (mut version, mut count) = (0, 0);
-    // SAFETY: the driver may be loaded at any time, and writes one number to each pointer.
+    ensure!(DRIVER.is_some(), NoBackend, "its driver is not installed ({DRIVER_FILE} was not found)");
+    // SAFETY: the driver writes one number to each pointer.
     unsafe {
-        ensure!(sys::is_culib_present(), NoBackend, "no NVIDIA driver is installed (libcuda.so.1 was not found)");
         call!(cuDriverGetVersion(&mut version))?;
         call!(cuInit(0)).map_err(|error| error!(NoBackend, "the driver has no device to offer ({error})"))?;
         call!(cuDeviceGetCount(&mut count))?;
@@ -112,7 +112,7 @@ impl Card {
             multiprocessors: attribute(self.handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
             forward_progress: true,
         };
-        Ok(Gpu::leak(info, capabilities, Box::new(Cuda::new(self.ordinal, self.handle, compiler))))
+        Ok(Gpu::leak(info, capabilities, Box::new(Cuda::new(self.ordinal, self.handle, compiler, driver[0]))))
     }
 }
 

@@ -11,7 +11,7 @@ use ferrofire_core::{Address, DeviceRef, Error, Lock, Result};
 use ferrofire_gpu::{Arguments, Blas, Driver, FftLibrary, Kernel, Layers};
 use smallvec::SmallVec;
 
-use crate::math::{Cublas, Cudnn, Cufft, Cusolver};
+use crate::math::{Cublas, Cudnn, Cufft, Cusolver, Installed};
 use crate::nvrtc::{Compiler, c_string};
 use crate::status::call;
 
@@ -29,6 +29,7 @@ pub struct Cuda {
     pub ordinal: c_int,
     device: CUdevice,
     compiler: Compiler,
+    pub(crate) installed: Installed,
     started: OnceLock<Handle<(CUcontext, CUstream)>>,
     starting: Lock<()>,
     cublas: OnceLock<Option<Cublas>>,
@@ -38,14 +39,16 @@ pub struct Cuda {
 }
 
 impl Cuda {
-    pub fn new(ordinal: c_int, device: CUdevice, compiler: Compiler) -> Self {
+    pub fn new(ordinal: c_int, device: CUdevice, compiler: Compiler, driver: c_int) -> Self {
+        let installed = Installed::new(compiler.nvrtc.version[0], driver);
         let (started, starting, cublas, cufft, cudnn, cusolver) = Default::default();
-        Self { ordinal, device, compiler, started, starting, cublas, cufft, cudnn, cusolver }
+        Self { ordinal, device, compiler, installed, started, starting, cublas, cufft, cudnn, cusolver }
     }
 
-    /// The major version of the toolkit that NVRTC came from, and so of the other libraries.
-    pub fn toolkit(&self) -> i32 {
-        self.compiler.nvrtc.version[0]
+    /// Which of NVIDIA's libraries serve it, for people to read.
+    pub fn libraries(&self) -> String {
+        let [major, minor] = self.compiler.nvrtc.version;
+        format!("NVRTC {major}.{minor}, {}", self.installed.describe())
     }
 
     pub fn stream(&self) -> Result<CUstream> {
@@ -166,15 +169,20 @@ impl Driver for Cuda {
         let _ = self.with_stream(|_| unsafe { call!(cuMemFreeHost(address.0 as *mut c_void)) });
     }
 
+    fn trim(&self) {
+        self.cufft.get().and_then(Option::as_ref).inspect(|cufft| cufft.trim());
+    }
+
+    fn staging_memory(&self, bytes: usize) -> Result<&'static mut [u8]> {
+        let memory = std::ptr::with_exposed_provenance_mut(self.allocate_pinned(bytes)?.0);
+        // SAFETY: it is that large, and is never freed or given to anybody else.
+        Ok(unsafe { std::slice::from_raw_parts_mut(memory, bytes) })
+    }
+
     fn upload(&self, target: Address, offset: usize, source: &[u8]) -> Result<()> {
-        // SAFETY: the range lies in its buffer. The driver stages ordinary memory before it returns; memory that it
-        // knows (pinned or managed) it reads later, so then we wait.
+        // SAFETY: the range lies in its buffer, and the caller keeps `source` until the stream has passed this.
         self.with_stream(|stream| unsafe {
-            call!(cuMemcpyHtoDAsync_v2(pointer(target, offset), source.as_ptr().cast(), source.len(), stream))?;
-            let (mut attribute, mut kind) = (sys::CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 0 as c_uint);
-            let mut answer = (&raw mut kind).cast::<c_void>();
-            call!(cuPointerGetAttributes(1, &mut attribute, &mut answer, source.as_ptr() as CUdeviceptr))?;
-            if kind == 0 { Ok(()) } else { call!(cuStreamSynchronize(stream)) }
+            call!(cuMemcpyHtoDAsync_v2(pointer(target, offset), source.as_ptr().cast(), source.len(), stream))
         })
     }
 

@@ -1,16 +1,16 @@
 //! Finds NVIDIA's libraries, which toolkits and Python wheels install where the loader does not look.
 
 use std::env;
-use std::ffi::{CStr, c_void};
+use std::ffi::c_void;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-/// A shared library that stays loaded. Once it is, the loader finds it by its SONAME too, and so does cudarc.
+/// A shared library that stays loaded. Once it is, the loader finds it by its SONAME too.
 pub struct Library(ManuallyDrop<libloading::Library>);
 
 impl Library {
     /// Opens `file`, such as `libnvrtc.so.13`, from the first of these that has it: the folder of our own library,
-    /// the loader's search path, a CUDA toolkit, NVIDIA's Python wheels.
+    /// the loader's search path, a CUDA toolkit or conda environment, NVIDIA's Python wheels.
     pub fn find(file: &str) -> Option<Self> {
         let open_in = |folder: PathBuf| folder.is_absolute().then(|| Self::open(&folder.join(file))).flatten();
         let own = folder_of(Self::find as *const c_void);
@@ -22,15 +22,15 @@ impl Library {
 
     /// The file is named as on Linux.
     pub fn open(path: &Path) -> Option<Self> {
-        let path =
-            if cfg!(windows) { path.with_file_name(dll_name(path.file_name()?.to_str()?)?) } else { path.into() };
+        let dll = dll_name(path.file_name()?.to_str()?).filter(|_| cfg!(windows));
+        let path = dll.map_or(path.into(), |name| path.with_file_name(name));
         // SAFETY: NVIDIA's libraries may be loaded at any time.
         unsafe { libloading::Library::new(path) }.ok().map(|library| Self(ManuallyDrop::new(library)))
     }
 
     /// # Safety
     /// `F` is the type of a pointer to the function called `name`.
-    pub unsafe fn function<F: Copy>(&self, name: &CStr) -> Option<F> {
+    pub unsafe fn function<F: Copy>(&self, name: &str) -> Option<F> {
         // SAFETY: the library is never closed, and the caller vouches for the type.
         unsafe { self.0.get(name) }.ok().map(|symbol| *symbol)
     }
@@ -48,8 +48,9 @@ pub fn folder_of(code: *const c_void) -> Option<PathBuf> {
     use std::os::unix::ffi::OsStrExt;
     let mut info = std::mem::MaybeUninit::<libc::Dl_info>::uninit();
     // SAFETY: `dladdr` takes any address. On success it fills `info`, whose name lasts while the file is loaded.
-    let file =
-        unsafe { (libc::dladdr(code, info.as_mut_ptr()) != 0).then(|| CStr::from_ptr(info.assume_init().dli_fname))? };
+    let file = unsafe {
+        (libc::dladdr(code, info.as_mut_ptr()) != 0).then(|| std::ffi::CStr::from_ptr(info.assume_init().dli_fname))?
+    };
     Path::new(std::ffi::OsStr::from_bytes(file.to_bytes())).parent().map(Path::to_owned)
 }
 
@@ -69,8 +70,9 @@ pub fn folder_of(code: *const c_void) -> Option<PathBuf> {
 }
 
 fn toolkit_folders() -> impl Iterator<Item = PathBuf> {
-    let roots = env::var_os("CUDA_PATH").map(PathBuf::from).into_iter().chain(["/usr/local/cuda".into()]);
-    roots.flat_map(|root| ["lib64", "lib", "bin/x64", "bin"].map(|folder| root.join(folder)))
+    let named = ["CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"].into_iter().filter_map(env::var_os).map(PathBuf::from);
+    let roots = named.chain(entries(Path::new("/usr/local"), "cuda"));
+    roots.flat_map(|root| ["lib64", "lib", "bin/x64", "bin", "Library/bin"].map(|folder| root.join(folder)))
 }
 
 /// The wheels beside our own, then those of the running Python, the active environment, the user and the `PATH`.
@@ -84,12 +86,15 @@ fn wheel_folders(own: Option<&Path>) -> impl Iterator<Item = PathBuf> {
     let prefixes = [running, variable("VIRTUAL_ENV"), variable("CONDA_PREFIX"), user].into_iter().flatten();
 
     let holding_ours = own.and_then(|own| own.ancestors().find(|up| PACKAGES.iter().any(|name| up.ends_with(name))));
-    let pythons = prefixes.chain(on_path).flat_map(|prefix| entries(&prefix.join("lib"), "python3"));
+    let pythons = prefixes.chain(on_path).flat_map(|prefix| match cfg!(windows) {
+        true => vec![prefix.join("Lib")],
+        false => entries(&prefix.join("lib"), "python3"),
+    });
     let sites = holding_ours.map(Path::to_owned).into_iter();
     sites
         .chain(pythons.flat_map(|python| PACKAGES.map(|name| python.join(name))))
         .flat_map(|site| entries(&site.join("nvidia"), ""))
-        .map(|wheel| wheel.join("lib"))
+        .flat_map(|wheel| ["lib", "bin/x86_64", "bin"].map(|folder| wheel.join(folder)))
 }
 
 fn entries(folder: &Path, prefix: &str) -> Vec<PathBuf> {

@@ -12,7 +12,7 @@ use ferrofire_core::{Result, ensure, error};
 use crate::library::{Library, folder_of};
 
 /// Newest first.
-const MAJOR_VERSIONS: [c_int; 2] = [13, 12];
+pub const MAJOR_VERSIONS: [c_int; 2] = [13, 12];
 
 const OPTIONS: [&CStr; 3] = [c"--fmad=false", c"--std=c++17", c"-w"];
 
@@ -96,12 +96,12 @@ impl Nvrtc {
         // SAFETY: the types are those of nvrtc.h, and each pointer has room for what the call writes.
         unsafe {
             let get_version: unsafe extern "C" fn(*mut c_int, *mut c_int) -> c_int =
-                library.function(c"nvrtcVersion")?;
+                library.function("nvrtcVersion")?;
             let (mut major, mut minor, mut count) = (0, 0, 0);
             get_version(&mut major, &mut minor);
-            library.function::<Query>(c"nvrtcGetNumSupportedArchs")?(&mut count);
+            library.function::<Query>("nvrtcGetNumSupportedArchs")?(&mut count);
             let mut architectures = vec![0; count as usize];
-            library.function::<Query>(c"nvrtcGetSupportedArchs")?(architectures.as_mut_ptr());
+            library.function::<Query>("nvrtcGetSupportedArchs")?(architectures.as_mut_ptr());
             // NVRTC opens this by its bare name, which fails outside the loader's path unless it is loaded already.
             Library::open(
                 &folder_of(get_version as *const c_void)?.join(format!("libnvrtc-builtins.so.{major}.{minor}")),
@@ -111,13 +111,13 @@ impl Nvrtc {
             Some(Self {
                 version: [major, minor],
                 architectures,
-                create: library.function(c"nvrtcCreateProgram")?,
-                compile: library.function(c"nvrtcCompileProgram")?,
-                destroy: library.function(c"nvrtcDestroyProgram")?,
-                describe: library.function(c"nvrtcGetErrorString")?,
-                log: product("nvrtcGetProgramLog", c"nvrtcGetProgramLogSize", c"nvrtcGetProgramLog")?,
-                cubin: product("nvrtcGetCUBIN", c"nvrtcGetCUBINSize", c"nvrtcGetCUBIN")?,
-                ptx: product("nvrtcGetPTX", c"nvrtcGetPTXSize", c"nvrtcGetPTX")?,
+                create: library.function("nvrtcCreateProgram")?,
+                compile: library.function("nvrtcCompileProgram")?,
+                destroy: library.function("nvrtcDestroyProgram")?,
+                describe: library.function("nvrtcGetErrorString")?,
+                log: product("nvrtcGetProgramLog", "nvrtcGetProgramLogSize", "nvrtcGetProgramLog")?,
+                cubin: product("nvrtcGetCUBIN", "nvrtcGetCUBINSize", "nvrtcGetCUBIN")?,
+                ptx: product("nvrtcGetPTX", "nvrtcGetPTXSize", "nvrtcGetPTX")?,
             })
         }
     }

@@ -58,7 +58,7 @@ impl Driver for DryRun {
     }
 
     fn mark(&self) -> Result<Arc<dyn Event>> {
-        unreachable!("no kernel waits")
+        Ok(Arc::new(Self(self.0)))
     }
 
     fn wait_for(&self, event: &dyn Event) -> Result<()> {
@@ -85,6 +85,12 @@ impl Driver for DryRun {
 }
 
 thread_local!(static HAS_FFT_LIBRARY: Cell<bool> = const { Cell::new(false) });
+
+impl Event for DryRun {
+    fn block(&self) -> Result<()> {
+        Ok(())
+    }
+}
 
 impl FftLibrary for DryRun {
     fn fft(&self, _: Fft, _: Place, _: Place) -> Result<()> {

@@ -8,6 +8,7 @@ use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Result, trace};
 
 use crate::fourier::LinePlans;
 use crate::kernel::Cache;
+use crate::staging::Staging;
 use crate::{Capabilities, Dialect, Driver};
 
 const PREFERRED_GROUP_SIZE: usize = 256;
@@ -19,13 +20,14 @@ pub struct Gpu {
     pub(crate) driver: Box<dyn Driver>,
     pub(crate) kernels: Cache,
     pub(crate) fft_plans: LinePlans,
+    staging: Staging,
 }
 
 impl Gpu {
     /// A device that lasts as long as the process. It asks nothing of the driver yet.
     pub fn leak(info: DeviceInfo, capabilities: Capabilities, driver: Box<dyn Driver>) -> &'static Self {
-        let (pool, kernels, fft_plans) = Default::default();
-        Box::leak(Box::new(Self { info, pool, capabilities, driver, kernels, fft_plans }))
+        let (pool, kernels, fft_plans, staging) = Default::default();
+        Box::leak(Box::new(Self { info, pool, capabilities, driver, kernels, fft_plans, staging }))
     }
 
     /// The driver behind `device`, if it is a `D`.
@@ -37,7 +39,16 @@ impl Gpu {
     /// Frees the memory that `device` holds for later, and keeps none from now on.
     pub fn retire(device: DeviceRef) {
         device.pool().close(device);
-        (device as &dyn Any).downcast_ref::<Self>().inspect(|gpu| gpu.fft_plans.clear());
+        (device as &dyn Any).downcast_ref::<Self>().inspect(|gpu| {
+            gpu.fft_plans.clear();
+            gpu.staging.close();
+        });
+    }
+
+    /// Some drivers allocate a buffer only when it is first used.
+    #[inline]
+    pub(crate) fn making_room(&self, queue: impl FnMut() -> Result<()>) -> Result<()> {
+        self.pool.making_room(self, queue)
     }
 
     /// The threads in each group that it launches: a power of two.
@@ -84,6 +95,11 @@ impl Memory for Gpu {
         self.driver.free(address);
     }
 
+    fn trim(&self) {
+        self.fft_plans.trim();
+        self.driver.trim();
+    }
+
     fn counts_references(&self) -> bool {
         self.capabilities.dialect == Dialect::OpenCl
     }
@@ -106,7 +122,7 @@ impl Memory for Gpu {
 
     fn upload(&self, target: &Buffer, offset: usize, source: &[u8]) -> Result<()> {
         let _span = trace::transfer("upload", source.len());
-        self.driver.upload(target.address(), offset, source)
+        self.making_room(|| self.staging.upload(&*self.driver, target.address(), offset, source))
     }
 
     fn download(&self, target: &mut [u8], source: &Buffer, offset: usize) -> Result<()> {
@@ -115,7 +131,7 @@ impl Memory for Gpu {
     }
 
     fn copy(&self, target: &Buffer, to: usize, source: &Buffer, from: usize, bytes: usize) -> Result<()> {
-        self.driver.copy(target.address(), to, source.address(), from, bytes)
+        self.making_room(|| self.driver.copy(target.address(), to, source.address(), from, bytes))
     }
 
     fn synchronize(&self) -> Result<()> {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use ferrofire_core::device::{Event, Factorizations, Fft, Gemm, Layer, Pass, Place};
-use ferrofire_core::{Address, Buffer, DeviceRef, Result};
+use ferrofire_core::{Address, Buffer, DeviceRef, Result, host};
 
 use crate::Arguments;
 
@@ -53,6 +53,14 @@ pub trait Driver: Any + Send + Sync {
 
     fn free_pinned(&self, address: Address);
 
+    fn trim(&self) {}
+
+    /// Host memory that uploads leave from quickly, for as long as the process lasts.
+    fn staging_memory(&self, bytes: usize) -> Result<&'static mut [u8]> {
+        host::zeroed(bytes).map(Vec::leak)
+    }
+
+    /// Only queues it: `source` must stay as it is until the queue has passed this point.
     fn upload(&self, target: Address, offset: usize, source: &[u8]) -> Result<()>;
 
     fn download(&self, target: &mut [u8], source: Address, offset: usize) -> Result<()>;

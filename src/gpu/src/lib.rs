@@ -16,6 +16,7 @@ mod recurrence;
 mod regions;
 mod small;
 mod sort;
+mod staging;
 mod windows;
 
 pub use device::Gpu;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use ferrofire_core::{Array, Result, Scalar, ensure, error};
+use ferrofire_core::{Array, Result, Scalar, ensure, error, host};
 
 /// Enough for every digit of the smallest double.
 const MAX_PRECISION: i32 = 1100;
@@ -22,7 +22,7 @@ pub fn to_text(name: &[u8], array: &Array, precision: i32, transpose: bool) -> R
     } else {
         write_values(&mut text, array, precision)?;
     }
-    Ok([name, text.as_bytes()].concat())
+    host::ensure_room(text.len()).map(|()| [name, text.as_bytes()].concat())
 }
 
 fn write_values(text: &mut String, array: &Array, precision: i32) -> Result<()> {

@@ -9,7 +9,7 @@ mod qr;
 mod routines;
 mod spectral;
 
-pub use routines::{C32, C64, F32, F64, Matrix, Product, Routines, Strided, Triangle};
+pub use routines::{C32, C64, F32, F64, Matrix, Product, Routines, Strided, Triangle, claim_thread_memory};
 
 trait Field: faer::traits::ComplexField<Real: Real> + bytemuck::Pod + Send + Sync {}
 trait Real: faer::traits::RealField + bytemuck::Pod + Send + Sync {}

@@ -90,6 +90,12 @@ pub static F64: &dyn Routines = &Of::<f64>(PhantomData);
 pub static C32: &dyn Routines = &Of::<c32>(PhantomData);
 pub static C64: &dyn Routines = &Of::<c64>(PhantomData);
 
+/// Makes a product large enough for faer to allocate what it keeps for the thread.
+pub fn claim_thread_memory() {
+    let square = faer::Mat::<f32>::zeros(32, 32);
+    matmul_with_conj(&mut square.clone(), Accum::Replace, &square, Conj::No, &square, Conj::No, 1.0, Par::Seq);
+}
+
 fn par(threads: usize) -> Par {
     if threads > 1 { Par::rayon(threads) } else { Par::Seq }
 }

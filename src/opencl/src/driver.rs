@@ -20,7 +20,9 @@ use opencl3::memory::{
     get_mem_object_info, release_mem_object, retain_mem_object,
 };
 use opencl3::program::Program;
-use opencl3::types::{CL_BLOCKING, cl_command_queue, cl_context, cl_device_id, cl_event, cl_mem, cl_mem_flags};
+use opencl3::types::{
+    CL_BLOCKING, CL_NON_BLOCKING, cl_command_queue, cl_context, cl_device_id, cl_event, cl_mem, cl_mem_flags,
+};
 
 use crate::session::{Platform, Session};
 use crate::status::Status;
@@ -209,18 +211,10 @@ impl Driver for OpenCl {
     }
 
     fn upload(&self, target: Address, offset: usize, source: &[u8]) -> Result<()> {
-        // SAFETY: the range lies in its buffer, and the call blocks until it has read `source`.
+        let (bytes, source) = (source.len(), source.as_ptr().cast());
+        // SAFETY: the range lies in its buffer, and the caller keeps `source` until the queue has passed this.
         self.enqueue("clEnqueueWriteBuffer", |queue| unsafe {
-            enqueue_write_buffer(
-                queue,
-                memory(target),
-                CL_BLOCKING,
-                offset,
-                source.len(),
-                source.as_ptr().cast(),
-                0,
-                null(),
-            )
+            enqueue_write_buffer(queue, memory(target), CL_NON_BLOCKING, offset, bytes, source, 0, null())
         })
     }
 

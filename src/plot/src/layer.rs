@@ -1,6 +1,6 @@
 //! The data of one drawing call, brought to the host.
 
-use ferrofire_core::{Array, DType, Result, ensure, error};
+use ferrofire_core::{Array, DType, Result, ensure, error, host};
 use ferrofire_ops::check;
 use ferrofire_ops::expr::Formula;
 
@@ -125,6 +125,8 @@ pub fn span(name: &str, array: &Array) -> Result<Span> {
 
 fn values(name: &str, array: &Array) -> Result<Vec<f64>> {
     check::dtype(name, array, |dtype| !dtype.is_complex(), "real")?;
+    // The values are copied on the way to points, and those on the way to pixels.
+    host::ensure_room(4 * array.len() * size_of::<f64>())?;
     if array.dtype() == DType::F64 {
         return Ok(bytemuck::pod_collect_to_vec(&array.to_bytes()?));
     }

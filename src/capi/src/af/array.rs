@@ -10,6 +10,7 @@ use ferrofire_ops::sparse::Matrix;
 use super::defines::{af_array, af_dtype, af_err, af_source, dim_t};
 use crate::arg::{self, Enum, Flag, Out, held, meanings};
 use crate::call::{answer, entry, produce, publish};
+use crate::process::check_reserve;
 use crate::{matrix, registry};
 
 meanings! {
@@ -146,7 +147,7 @@ pub extern "C" fn af_release_array(arr: af_array) -> af_err {
 /// A second handle on the same memory.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_retain_array(out: Out<af_array>, r#in: af_array) -> af_err {
-    answer("af_retain_array", out, || matrix::held("in", r#in).map(matrix::publish))
+    answer("af_retain_array", out, || check_reserve().and_then(|()| matrix::held("in", r#in)).map(matrix::publish))
 }
 
 /// How many handles, views and lazy expressions hold the array's memory; 0 while it is lazy.

@@ -6,7 +6,7 @@ use super::{Array, Contents, Place, spread};
 use crate::graph::{Kind, Named, Node, Operands, Recipe, Shared};
 use crate::plan::Reason;
 use crate::sync::Counted;
-use crate::{Buffer, DType, DeviceRef, Layout, Lock, Result, Scalar, Shape, View, device, ensure, error, run};
+use crate::{Buffer, DType, DeviceRef, Layout, Lock, Result, Scalar, Shape, View, device, ensure, host, run};
 
 impl Array {
     /// An array over all of `buffer` or a part of it.
@@ -160,11 +160,7 @@ impl Array {
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        bytes
-            .try_reserve_exact(self.bytes())
-            .map_err(|_| error!(NoMemory, "no host memory for {} bytes", self.bytes()))?;
-        bytes.resize(self.bytes(), 0);
+        let mut bytes = host::zeroed(self.bytes())?;
         self.read_into(&mut bytes)?;
         Ok(bytes)
     }

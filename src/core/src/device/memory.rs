@@ -21,6 +21,9 @@ pub trait Memory: Any {
     /// Frees what `allocate` gave, after the queued work that uses it. Any thread may call, even while exiting.
     fn free(&self, address: Address);
 
+    /// Lets go of the large things that it keeps for later besides the pool, such as plans.
+    fn trim(&self) {}
+
     /// Whether the driver counts references to an allocation, of which `free` gives up one.
     fn counts_references(&self) -> bool {
         false

@@ -1,6 +1,7 @@
 //! Device memory: buffers, and the pool they come from.
 
 mod buffer;
+pub mod host;
 mod lending;
 mod manager;
 mod pool;

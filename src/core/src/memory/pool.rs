@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::Seat;
 use super::lending::Ledger;
+use crate::device::Memory;
 use crate::run::Watch;
 use crate::{Address, DeviceRef, ErrorKind, Lock, Result, error};
 
@@ -13,6 +14,11 @@ const DEFAULT_MAX_IDLE_BUFFERS: usize = 1000;
 /// When no idle buffer fits, all are freed if they hold more than this and than some times the most ever in use.
 const IDLE_ALLOWANCE: usize = 256 << 20;
 const IDLE_PER_PEAK: usize = 3;
+/// From this size, buffers come in so many sizes to each doubling, so that arrays of changing sizes share them.
+const LEAST_CLASSED: usize = 32 << 10;
+const CLASSES_PER_DOUBLING: usize = 8;
+/// A buffer that takes this share of the device has no room to spare.
+const UNCLASSED_SHARE: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -29,7 +35,7 @@ impl Purpose {
         if self == Self::Pinned { device.allocate_pinned(bytes) } else { device.allocate(bytes) }
     }
 
-    fn free(self, device: DeviceRef, address: Address) {
+    fn free(self, device: &dyn Memory, address: Address) {
         if self == Self::Pinned { device.free_pinned(address) } else { device.free(address) }
     }
 }
@@ -55,7 +61,8 @@ impl Usage {
 
 #[derive(Default)]
 struct Shelf {
-    by_size: BTreeMap<usize, Vec<Address>>,
+    /// By class, with the size that each was last used for. Clients' counters show that size.
+    by_class: BTreeMap<usize, Vec<(Address, usize)>>,
     idle: Usage,
     live: Usage,
     /// The most bytes in use since it was last emptied.
@@ -68,9 +75,9 @@ impl Shelf {
         self.peak = self.peak.max(self.live.bytes);
     }
 
-    fn is_hoarding(&self, capacity: usize) -> bool {
+    fn is_hoarding(&self, room: usize) -> bool {
         let needed = IDLE_ALLOWANCE.max(IDLE_PER_PEAK * self.peak);
-        self.idle.bytes > needed.min(capacity.saturating_sub(self.live.bytes) / 4)
+        self.idle.bytes > needed.min(room.saturating_sub(self.live.bytes) / 4)
     }
 }
 
@@ -119,9 +126,22 @@ impl Pool {
         self.step.store(bytes, Relaxed);
     }
 
-    /// Returns every idle buffer to the device.
-    pub fn clear(&self, device: DeviceRef) {
+    /// Returns every idle buffer to the device, and has it drop what else it keeps.
+    pub fn clear(&self, device: &dyn Memory) {
+        device.trim();
         Purpose::ALL.into_iter().for_each(|purpose| self.clear_shelf(device, purpose));
+    }
+
+    /// If `attempt` runs out of memory, clears the pool and makes it once more.
+    #[inline]
+    pub fn making_room<T>(&self, device: &dyn Memory, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
+        match attempt() {
+            Err(error) if error.kind() == ErrorKind::NoMemory => {
+                self.clear(device);
+                attempt()
+            }
+            outcome => outcome,
+        }
     }
 
     /// Clears it, and keeps no buffer from now on.
@@ -130,38 +150,43 @@ impl Pool {
         self.clear(device);
     }
 
-    fn clear_shelf(&self, device: DeviceRef, purpose: Purpose) {
+    fn clear_shelf(&self, device: &dyn Memory, purpose: Purpose) {
         let idle = {
             let mut shelf = self.shelves[purpose as usize].lock();
             (shelf.idle, shelf.peak) = (Usage::default(), shelf.live.bytes);
-            std::mem::take(&mut shelf.by_size)
+            std::mem::take(&mut shelf.by_class)
         };
-        idle.into_values().flatten().for_each(|address| purpose.free(device, address));
+        idle.into_values().flatten().for_each(|(address, _)| purpose.free(device, address));
+    }
+
+    /// The size that is really allocated. Where nothing is kept, that is exact, so that tools can see overruns.
+    #[inline]
+    fn class(&self, bytes: usize, capacity: usize) -> usize {
+        if (LEAST_CLASSED..capacity / UNCLASSED_SHARE).contains(&bytes) && self.keeps_idle.load(Relaxed) {
+            bytes.next_multiple_of((1 << bytes.ilog2()) / CLASSES_PER_DOUBLING)
+        } else {
+            bytes
+        }
     }
 
     /// Memory of at least `bytes`, and its rounded size.
     pub(super) fn take(&self, device: DeviceRef, bytes: usize, purpose: Purpose) -> Result<(Address, usize)> {
         let (capacity, bytes) = (device.info().memory, bytes.checked_next_multiple_of(self.step()).unwrap_or(bytes));
         check_capacity(device, bytes)?;
+        let class = self.class(bytes, capacity);
         let is_crowded = {
             let mut shelf = self.shelves[purpose as usize].lock();
-            if let Some(address) = shelf.by_size.get_mut(&bytes).and_then(Vec::pop) {
-                shelf.idle.remove(bytes);
+            if let Some((address, was)) = shelf.by_class.get_mut(&class).and_then(Vec::pop) {
+                shelf.idle.remove(was);
                 shelf.lend(bytes);
                 return Ok((address, bytes));
             }
-            shelf.idle.buffers >= self.max_idle_buffers || shelf.is_hoarding(capacity)
+            shelf.idle.buffers >= self.max_idle_buffers || shelf.is_hoarding(capacity - bytes)
         };
         if is_crowded {
             self.clear_shelf(device, purpose);
         }
-        let address = match purpose.allocate(device, bytes) {
-            Err(error) if error.kind() == ErrorKind::NoMemory => {
-                self.clear(device);
-                purpose.allocate(device, bytes)?
-            }
-            allocated => allocated?,
-        };
+        let address = self.making_room(device, || purpose.allocate(device, class))?;
         self.shelves[purpose as usize].lock().lend(bytes);
         Ok((address, bytes))
     }
@@ -171,7 +196,7 @@ impl Pool {
         shelf.live.remove(bytes);
         if self.keeps_idle.load(Relaxed) {
             shelf.idle.add(bytes);
-            return shelf.by_size.entry(bytes).or_default().push(address);
+            return shelf.by_class.entry(self.class(bytes, device.info().memory)).or_default().push((address, bytes));
         }
         drop(shelf);
         purpose.free(device, address);

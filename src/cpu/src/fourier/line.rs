@@ -13,9 +13,14 @@ use ferrofire_core::{DType, Result};
 use ferrofire_fft::{Fft, Precision};
 use num_complex::Complex;
 
+use crate::device::ensure_room;
 use ferrofire_loops::simd::vectorized;
 
 static PLANS: Plans<(FftKind, DType, usize), Arc<dyn Any + Send + Sync>> = Plans::new();
+
+pub fn trim_plans() {
+    PLANS.trim();
+}
 
 pub struct Plan<T> {
     len: usize,
@@ -26,7 +31,13 @@ pub struct Plan<T> {
 
 impl<T: Precision + Pod> Plan<T> {
     pub fn get(kind: FftKind, dtype: DType, len: usize) -> Result<Arc<Self>> {
-        let plan = PLANS.get((kind, dtype, len), || Ok(Arc::new(Self::new(kind, len))))?;
+        let without =
+            |rest: usize, prime| std::iter::successors(Some(rest), |n| (n % prime == 0).then(|| n / prime)).last();
+        let is_smooth = [2, 3, 5, 7, 11].into_iter().try_fold(len, without) == Some(1);
+        // Other lengths become convolutions, up to four times as long and with tables of their own.
+        let bytes = len * dtype.size() * if is_smooth { 2 } else { 8 };
+        let make = || ensure_room(2 * bytes).map(|()| Arc::new(Self::new(kind, len)) as _);
+        let plan = PLANS.get((kind, dtype, len), bytes, make)?;
         Ok(Arc::clone(&*plan).downcast().expect("a plan of its key's type"))
     }
 

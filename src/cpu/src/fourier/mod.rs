@@ -10,7 +10,9 @@ use ferrofire_core::device::{Fft, FftKind, Fourier, Lines, Place};
 use ferrofire_core::{Buffer, Lock, Result};
 use ferrofire_fft::Precision;
 use line::Plan;
+pub use line::trim_plans;
 use num_complex::Complex;
+use smallvec::SmallVec;
 
 use crate::device::{Cpu, device};
 use crate::element::Elements;
@@ -35,6 +37,9 @@ impl Fourier for Cpu {
 }
 
 fn transform<T: Precision + Pod>(fft: Fft, scale: T, input: Place, output: Place) -> Result<()> {
+    // A transform in place must not fail half done for want of a later plan.
+    let _plans =
+        fft.other_lines().map(|lines| complex_plan::<T>(fft, lines.len)).collect::<Result<SmallVec<[_; 2]>>>()?;
     let mut others = fft.other_lines().peekable();
     if fft.kind == FftKind::ToReal {
         let bytes = if others.peek().is_some() { fft.spectra_len() * fft.dtype.size() } else { 0 };
@@ -150,8 +155,9 @@ fn complex_plan<T: Precision + Pod>(fft: Fft, len: usize) -> Result<Arc<dyn ferr
 /// Runs `count` tasks, lending each the `len` elements of its thread's scratch memory.
 fn for_each_task<E: Pod>(count: usize, len: usize, task: &(dyn Fn(usize, &mut [E]) + Sync)) -> Result<()> {
     // A client's memory manager is called only on the client's thread.
-    let threads = (count > 1).then(parallel::pool).flatten().map_or(1, |pool| pool.current_num_threads().min(count));
-    let scratch = (0..threads).map(|_| Buffer::scratch(device(), len * size_of::<E>())).collect::<Result<Vec<_>>>()?;
+    let scratch = (0..parallel::threads_for(count))
+        .map(|_| Buffer::scratch(device(), len * size_of::<E>()))
+        .collect::<Result<Vec<_>>>()?;
     let unclaimed = Lock::new(scratch.iter());
     parallel::workers(count, &|tasks| {
         let own = unclaimed.lock().next().expect("scratch memory for each thread");

@@ -11,19 +11,26 @@ use super::{for_each_matrix, routines};
 use crate::device::Cpu;
 use crate::element::Elements;
 
-/// Calls `job` with the matrices of each number, and the threads that it may use.
-fn each<const N: usize>(stacks: [&Stack; N], job: impl Fn(&dyn Routines, [Matrix; N], usize) + Sync) -> Result<()> {
+/// How many copies of its matrices an iterative method may make.
+const ITERATIVE_COPIES: usize = 6;
+
+/// Calls `job` with the matrices of each number, and the threads that it may use. It makes `copies` of them.
+fn each<const N: usize>(
+    stacks: [&Stack; N],
+    copies: usize,
+    job: impl Fn(&dyn Routines, [Matrix; N], usize) + Sync,
+) -> Result<()> {
     let (first, last) = (stacks[0], stacks[N - 1]);
     let work = (first.rows * first.columns).saturating_mul(first.columns.max(last.columns));
-    for_each_matrix(first.count, work, |n, threads| {
+    let scratch = copies * stacks.iter().map(|stack| stack.matrix_bytes()).max().unwrap_or(0);
+    for_each_matrix(first.count, work, scratch, |n, threads| {
         let matrices = stacks.map(|stack| {
             let bytes = n * stack.matrix_bytes()..(n + 1) * stack.matrix_bytes();
             // SAFETY: the stacks are the caller's own, each in its own buffer, and each matrix belongs to one job.
             Matrix { bytes: unsafe { Elements::of(&stack.buffer).slice_mut(bytes) }, rows: stack.rows }
         });
         job(routines(first.dtype), matrices, threads);
-    });
-    Ok(())
+    })
 }
 
 /// [`each`], for a job that returns whether it converged.
@@ -32,18 +39,20 @@ fn iterate<const N: usize>(
     job: impl Fn(&dyn Routines, [Matrix; N], usize) -> bool + Sync,
 ) -> Result<()> {
     let converged = AtomicBool::new(true);
-    each(stacks, |routines, matrices, threads| _ = converged.fetch_and(job(routines, matrices, threads), Relaxed))?;
+    each(stacks, ITERATIVE_COPIES, |routines, matrices, threads| {
+        _ = converged.fetch_and(job(routines, matrices, threads), Relaxed)
+    })?;
     ensure!(converged.into_inner(), Runtime, "the decomposition did not converge");
     Ok(())
 }
 
 impl Factorizations for Cpu {
     fn lu(&self, a: &Stack, swaps: &Stack) -> Result<()> {
-        each([a, swaps], |routines, [a, swaps], threads| routines.lu(a, cast_slice_mut(swaps.bytes), threads))
+        each([a, swaps], 0, |routines, [a, swaps], threads| routines.lu(a, cast_slice_mut(swaps.bytes), threads))
     }
 
     fn solve_lu(&self, lu: &Stack, swaps: &Stack, b: &Stack) -> Result<()> {
-        each([lu, swaps, b], |routines, [lu, swaps, b], threads| {
+        each([lu, swaps, b], 0, |routines, [lu, swaps, b], threads| {
             routines.solve_lu(lu, cast_slice_mut(swaps.bytes), b, threads)
         })
     }
@@ -59,23 +68,23 @@ impl Factorizations for Cpu {
     }
 
     fn solve_triangular(&self, a: &Stack, Triangular { upper, unit, adjoint }: Triangular, b: &Stack) -> Result<()> {
-        each([a, b], |routines, [a, b], threads| {
+        each([a, b], 0, |routines, [a, b], threads| {
             routines.solve_triangular(a, Triangle { upper, unit, adjoint }, b, threads)
         })
     }
 
     fn qr(&self, a: &Stack, taus: &Stack) -> Result<()> {
-        each([a, taus], |routines, [a, taus], threads| routines.qr(a, taus.bytes, threads))
+        each([a, taus], 1, |routines, [a, taus], threads| routines.qr(a, taus.bytes, threads))
     }
 
     fn apply_q(&self, qr: &Stack, taus: &Stack, adjoint: bool, target: &Stack) -> Result<()> {
-        each([qr, taus, target], |routines, [qr, taus, target], threads| {
+        each([qr, taus, target], 1, |routines, [qr, taus, target], threads| {
             routines.apply_q(qr, taus.bytes, adjoint, target, threads)
         })
     }
 
     fn cholesky(&self, a: &Stack, upper: bool, failures: &Stack) -> Result<()> {
-        each([a, failures], |routines, [a, failure], threads| {
+        each([a, failures], 0, |routines, [a, failure], threads| {
             cast_slice_mut(failure.bytes)[0] = routines.cholesky(a, upper, threads) as i32;
         })
     }

@@ -4,11 +4,17 @@ mod factorizations;
 mod products;
 mod small;
 
-use ferrofire_core::DType;
+use std::cell::Cell;
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+
+use ferrofire_core::{DType, Lock, Result};
 use ferrofire_linalg::{self as linalg, Routines};
+use rayon::ThreadPool;
 pub use small::Small;
 
+use crate::device::ensure_room;
 use crate::parallel::{self, piece};
+use crate::platform;
 
 /// The multiplications that are worth a task, and those that are worth sharing among threads.
 const TASK_WORK: usize = 1 << 20;
@@ -24,14 +30,37 @@ fn routines(dtype: DType) -> &'static dyn Routines {
     }
 }
 
-/// Calls `job` with each number below `count`, and the threads that it may use.
-fn for_each_matrix(count: usize, work: usize, job: impl Fn(usize, usize) + Sync) {
+/// Calls `job` with each number below `count`, and the threads that it may use. Each takes `scratch` bytes unasked.
+fn for_each_matrix(count: usize, work: usize, scratch: usize, job: impl Fn(usize, usize) + Sync) -> Result<()> {
     let pool = (work >= SHARED_WORK).then(parallel::pool).flatten();
-    match pool.filter(|pool| count < 4 * pool.current_num_threads()) {
-        Some(pool) => pool.install(|| (0..count).for_each(|n| job(n, pool.current_num_threads()))),
-        None => {
-            let per_task = TASK_WORK.div_ceil(work.max(1 << 10));
-            parallel::for_each(count.div_ceil(per_task), |task| piece(task, per_task, count).for_each(|n| job(n, 1)));
+    if let Some(pool) = pool.filter(|pool| count < 4 * pool.current_num_threads()) {
+        static READY: AtomicPtr<ThreadPool> = AtomicPtr::new(std::ptr::null_mut());
+        if !std::ptr::eq(READY.load(Relaxed), pool) {
+            pool.broadcast(|_| ready_thread()).into_iter().collect::<Result<()>>()?;
+            READY.store(std::ptr::from_ref(pool).cast_mut(), Relaxed);
         }
+        ensure_room(scratch)?;
+        pool.install(|| (0..count).for_each(|n| job(n, pool.current_num_threads())));
+        return Ok(());
     }
+    let per_task = TASK_WORK.div_ceil(work.max(1 << 10));
+    let tasks = count.div_ceil(per_task);
+    parallel::try_workers(tasks, &|own| {
+        ready_thread().and_then(|()| ensure_room(scratch * parallel::threads_for(tasks)))?;
+        own.flat_map(|task| piece(task, per_task, count)).for_each(|n| job(n, 1));
+        Ok(())
+    })
+}
+
+/// faer's first product on a thread sets aside twice the last-level cache, and cannot fail gracefully.
+fn ready_thread() -> Result<()> {
+    static ONE_AT_A_TIME: Lock<()> = Lock::new(());
+    thread_local!(static IS_READY: Cell<bool> = const { Cell::new(false) });
+    if !IS_READY.get() {
+        let _turn = ONE_AT_A_TIME.lock();
+        ensure_room(2 * platform::last_level_cache().max(4 << 20))?;
+        linalg::claim_thread_memory();
+        IS_READY.set(true);
+    }
+    Ok(())
 }

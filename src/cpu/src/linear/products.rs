@@ -25,7 +25,7 @@ impl Products for Cpu {
 
     fn gemm(&'static self, gemm: &Gemm) -> Result<()> {
         let &Gemm { dtype, sizes: [m, n, k], batches: [near, far], .. } = gemm;
-        for_each_matrix(near * far, (m * n).saturating_mul(k).max(m.max(n) * k * READ_WORK), |number, threads| {
+        for_each_matrix(near * far, (m * n).saturating_mul(k).max(m.max(n) * k * READ_WORK), 0, |number, threads| {
             let [a, b, c] = [gemm.a, gemm.b, gemm.c].map(|matrices| Strided {
                 first: (matrices.buffer.address().0 + matrices.start([number % near, number / near]) * dtype.size())
                     as _,
@@ -35,8 +35,7 @@ impl Products for Cpu {
             let product = Product { sizes: gemm.sizes, a, b, c, alpha: gemm.alpha.bytes(), beta: gemm.beta.bytes() };
             // SAFETY: the matrices lie in their buffers, and each of `c` belongs to one job.
             unsafe { routines(dtype).multiply(&product, threads) };
-        });
-        Ok(())
+        })
     }
 
     fn sparse_product(&'static self, sparse: &Csr, dense: Matrices, count: usize, output: &Buffer) -> Result<()> {

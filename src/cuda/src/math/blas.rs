@@ -33,7 +33,7 @@ impl Number {
 
 impl Cublas {
     pub fn open(cuda: &'static Cuda) -> Option<Self> {
-        let vendor = Vendor::open(cuda, &[&format!("libcublas.so.{}", cuda.toolkit())], 3)?;
+        let vendor = Vendor::new(cuda, cuda.installed.cublas()?, 3);
         vendor.started("cublasCreate_v2", "cublasSetStream_v2").map(Self)
     }
 

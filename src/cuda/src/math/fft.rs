@@ -26,9 +26,12 @@ struct Plan {
 
 impl Cufft {
     pub fn open(cuda: &'static Cuda) -> Option<Self> {
-        // Its major version is one behind the toolkit's.
-        let vendor = Vendor::open(cuda, &[&format!("libcufft.so.{}", cuda.toolkit() - 1)], ALLOC_FAILED)?;
+        let vendor = Vendor::new(cuda, cuda.installed.cufft()?, ALLOC_FAILED);
         Some(Self { vendor: Box::leak(Box::new(vendor)), plans: Plans::new() })
+    }
+
+    pub fn trim(&self) {
+        self.plans.trim();
     }
 }
 
@@ -78,7 +81,7 @@ impl FftLibrary for Cufft {
         let (vendor, name, device) = (self.vendor, flavour(fft).1, output.buffer.device());
         // One complex plan runs in both directions.
         let key = if fft.is_real() { fft } else { Fft { kind: FftKind::Forward, ..fft } };
-        let plan = self.plans.get(key, || {
+        let plan = self.plans.get(key, fft.lengths.iter().sum::<usize>() * fft.dtype.size(), || {
             // A plan's own tables come from the driver, whose memory the pool may be keeping idle.
             Plan::new(vendor, key).or_else(|_| {
                 device.pool().clear(device);

@@ -84,12 +84,7 @@ fn name(pass: Pass) -> &'static str {
 
 impl Cudnn {
     pub fn open(cuda: &'static Cuda) -> Option<Self> {
-        let vendor = Vendor::open(cuda, &["libcudnn.so.9"], DEVICE_ALLOCATION_FAILED)?;
-        // It opens cuBLAS and its own parts by name alone, and ends the process if it cannot.
-        cuda.cublas()?;
-        for part in ["graph", "ops", "cnn"] {
-            Library::find(&format!("libcudnn_{part}.so.9"))?;
-        }
+        let vendor = Vendor::new(cuda, cuda.installed.cudnn()?, DEVICE_ALLOCATION_FAILED);
         for part in ["engines_precompiled", "engines_runtime_compiled", "heuristic"] {
             Library::find(&format!("libcudnn_{part}.so.9"));
         }

@@ -2,17 +2,19 @@
 
 mod blas;
 mod fft;
+mod installed;
 mod layers;
 mod solver;
 
 use std::collections::HashMap;
-use std::ffi::{CString, c_int, c_void};
+use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 
 pub use blas::Cublas;
 use cudarc::driver::sys::CUstream;
 use ferrofire_core::{Buffer, DType, Lock, Result, ensure, error};
 pub use fft::Cufft;
+pub use installed::Installed;
 pub use layers::Cudnn;
 pub use solver::Cusolver;
 
@@ -35,7 +37,7 @@ pub(crate) use invoke;
 /// One library, for one device.
 pub struct Vendor {
     cuda: &'static Cuda,
-    library: Library,
+    library: &'static Library,
     /// The status with which it says that memory ran out.
     out_of_memory: c_int,
     functions: Lock<HashMap<String, usize>>,
@@ -44,11 +46,8 @@ pub struct Vendor {
 }
 
 impl Vendor {
-    /// Opens the first of `files` that exists, unless `AF_CUDA_MATH_LIBRARIES` is 0.
-    pub fn open(cuda: &'static Cuda, files: &[&str], out_of_memory: c_int) -> Option<Self> {
-        let is_wanted = std::env::var_os("AF_CUDA_MATH_LIBRARIES").is_none_or(|value| value != "0");
-        let library = files.iter().filter(|_| is_wanted).find_map(|file| Library::find(file))?;
-        Some(Self { cuda, library, out_of_memory, functions: Lock::default(), handle: Lock::default() })
+    pub fn new(cuda: &'static Cuda, (library, _): &'static (Library, c_int), out_of_memory: c_int) -> Self {
+        Self { cuda, library, out_of_memory, functions: Lock::default(), handle: Lock::default() }
     }
 
     /// Makes its handle with `create`, and gives that our stream with `set_stream`.
@@ -76,7 +75,7 @@ impl Vendor {
             return Ok(address);
         }
         // SAFETY: a function's address fits a `usize`.
-        let found = CString::new(name).ok().and_then(|name| unsafe { self.library.function(&name) });
+        let found = unsafe { self.library.function(name) };
         let address = found.ok_or_else(|| error!(Driver, "NVIDIA's library has no {name}: it is too old"))?;
         Ok(*known.entry(name.into()).or_insert(address))
     }

@@ -51,7 +51,7 @@ fn convert(from: &Stack, to: &Stack) -> Result<()> {
 
 impl Cusolver {
     pub fn open(cuda: &'static Cuda, blas: &'static Cublas, device: DeviceRef) -> Option<Self> {
-        let vendor = Vendor::open(cuda, &[&format!("libcusolver.so.{}", cuda.toolkit() - 1)], 2)?;
+        let vendor = Vendor::new(cuda, cuda.installed.cusolver()?, 2);
         Some(Self { vendor: vendor.started("cusolverDnCreate", "cusolverDnSetStream")?, blas, device })
     }
 

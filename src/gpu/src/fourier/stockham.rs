@@ -1,7 +1,7 @@
 //! Our own transform: a dimension at a time, in passes through shared memory.
 
 use ferrofire_core::device::{Fft, FftKind, Lines, Place, Plans};
-use ferrofire_core::{Buffer, DType, Result, Scalar, ensure};
+use ferrofire_core::{Buffer, DType, Result, Scalar, ensure, host};
 
 use super::plan::{self, Pass, Plan};
 use crate::Gpu;
@@ -81,7 +81,8 @@ impl Transform {
             true => plan::passes(self.gpu, self.dtype, len, is_contiguous).map(Plan::Passes),
             false => self.chirp_plan(len, is_contiguous),
         };
-        match &*self.gpu.fft_plans.get((self.dtype, len, is_contiguous, self.is_inverse && !is_smooth), make)? {
+        let key = (self.dtype, len, is_contiguous, self.is_inverse && !is_smooth);
+        match &*self.gpu.fft_plans.get(key, if is_smooth { 0 } else { 4 * len * self.dtype.size() }, make)? {
             Plan::Passes(passes) => self.passes(passes, lines, source, target),
             Plan::Chirp { padded, passes, chirp, response } => {
                 let lines = Lines { len: *padded, ..lines };
@@ -101,6 +102,7 @@ impl Transform {
 
     fn chirp_plan(self, len: usize, is_contiguous: bool) -> Result<Plan> {
         let (gpu, dtype, padded) = (self.gpu, self.dtype, (2 * len - 1).next_power_of_two());
+        host::ensure_room(3 * padded * size_of::<[f64; 2]>())?;
         let (passes, line) =
             (plan::passes(gpu, dtype, padded, is_contiguous)?, Lines { before: 1, len: padded, after: 1 });
         let (response, sign) = (Buffer::lasting(gpu, padded * dtype.size())?, if self.is_inverse { -1.0 } else { 1.0 });

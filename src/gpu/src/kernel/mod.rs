@@ -126,7 +126,7 @@ impl<'a> Call<'a> {
         };
         // A trace waits for each kernel, so that its time is the device's.
         let span = trace::span("kernel", source.name).map(|span| span.with("groups", groups).with_text("cache", cache));
-        kernel.launch(groups, gpu.group_size(), &self.arguments)?;
+        gpu.making_room(|| kernel.launch(groups, gpu.group_size(), &self.arguments))?;
         if *WAITS || span.is_some() { gpu.synchronize() } else { Ok(()) }
     }
 }

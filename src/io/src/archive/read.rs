@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use ferrofire_core::{Array, DType, DeviceRef, Error, Result, Shape, ensure, error};
+use ferrofire_core::{Array, DType, DeviceRef, Error, Result, Shape, ensure, error, host};
 
 use super::{DESCRIPTION, PIECE, VERSION};
 
@@ -14,7 +14,7 @@ pub struct Reader<'a> {
     file: BufReader<File>,
     position: u64,
     len: u64,
-    count: u32,
+    pub(super) count: u32,
 }
 
 /// What stands before an array's elements.
@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
     fn elements(&mut self, header: &Header, device: DeviceRef) -> Result<Array> {
         let bytes = header.bytes() as usize;
         Array::generate(device, header.dtype, header.shape, |buffer| {
-            let mut staged = vec![0; bytes.min(PIECE)];
+            let mut staged = host::zeroed(bytes.min(PIECE))?;
             (0..bytes).step_by(PIECE).try_for_each(|start| {
                 let piece = &mut staged[..PIECE.min(bytes - start)];
                 self.fill(piece)?;

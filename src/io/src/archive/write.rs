@@ -2,12 +2,20 @@
 
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::SystemTime;
 
-use ferrofire_core::{Array, Error, Result, ensure, error};
+use ferrofire_core::{Array, Error, Lock, Result, ensure, error, host};
 
 use super::{DESCRIPTION, PIECE, Reader, VERSION};
+
+/// The files that were last appended to, newest first. While one is as we left it, its last array ends where it does.
+static RECENT: Lock<Vec<(PathBuf, Stamp, u32)>> = Lock::new(Vec::new());
+const MAX_RECENT: usize = 256;
+
+/// A file's length, and when it last changed.
+type Stamp = (u64, SystemTime);
 
 /// Makes the array the file's only one.
 pub fn save(path: &Path, key: &[u8], array: &Array) -> Result<()> {
@@ -67,15 +75,25 @@ impl<'a> Target<'a> {
 
     /// The count rises last, and until then the new bytes mean nothing.
     fn extend(&self, key: &[u8], array: &Array) -> Result<u32> {
-        let (count, end) = Reader::new(self.path, self.attempt(File::try_clone)?)?.measure()?;
+        let (reader, stamp) = (Reader::new(self.path, self.attempt(File::try_clone)?)?, self.stamp()?);
+        let left = RECENT.lock().extract_if(.., |(path, ..)| path == self.path).next();
+        let is_known = left.is_some_and(|(_, then, count)| (then, count) == (stamp, reader.count));
+        let (count, end) = if is_known { (reader.count, stamp.0) } else { reader.measure()? };
         ensure!(count < i32::MAX as u32, Argument, "filename is {:?}, which already holds {count} arrays", self.path);
-        self.attempt(|mut file| file.seek(SeekFrom::Start(end)))?;
+        self.attempt(|mut file| file.set_len(end).and_then(|()| file.seek(SeekFrom::Start(end))))?;
         let written = self.write(key, array).and_then(|()| self.attempt(File::sync_data));
         written.inspect_err(|_| _ = self.file.set_len(end))?;
         self.attempt(|mut file| {
             file.seek(SeekFrom::Start(1)).and_then(|_| file.write_all(&(count + 1).to_le_bytes()))
         })?;
+        let (left, mut recent) = ((self.path.to_owned(), self.stamp()?, count + 1), RECENT.lock());
+        recent.insert(0, left);
+        recent.truncate(MAX_RECENT);
         Ok(count)
+    }
+
+    fn stamp(&self) -> Result<Stamp> {
+        self.attempt(|file| file.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?))))
     }
 
     fn write(&self, key: &[u8], array: &Array) -> Result<()> {
@@ -88,7 +106,7 @@ impl<'a> Target<'a> {
         if array.is_empty() {
             return Ok(());
         }
-        let (view, mut staged) = (array.contiguous()?, vec![0; bytes.min(PIECE)]);
+        let (view, mut staged) = (array.contiguous()?, host::zeroed(bytes.min(PIECE))?);
         (0..bytes).step_by(PIECE).try_for_each(|start| {
             let piece = &mut staged[..PIECE.min(bytes - start)];
             array.device().download(piece, &view.buffer, view.layout.offset * dtype.size() + start)?;

@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 
 use bytemuck::pod_collect_to_vec as samples;
 use ferrofire_core::DType::{F32, U8, U16};
-use ferrofire_core::{Result, ensure, error};
+use ferrofire_core::{Result, ensure, error, host};
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageBuffer};
 use tiff::encoder::{TiffEncoder, colortype};
@@ -24,6 +24,11 @@ impl Raster {
         };
         let name = format!("{format:?}").to_uppercase();
         ensure!(holds, Runtime, "{name} cannot hold {} samples, though TIFF can", self.dtype);
+        // Encoders convert the pixels, at most to four floats each, and a growing file is copied as it grows.
+        let pixels = self.width as usize * self.height as usize;
+        let converted =
+            if matches!(format, Format::Hdr | Format::Exr) { 16 * pixels } else { self.bytes.len().max(4 * pixels) };
+        host::ensure_room(4 * converted)?;
         let mut file = Cursor::new(Vec::new());
         self.write(format, &mut file).map_err(|cause| error!(Runtime, "{cause}"))?;
         Ok(file.into_inner())

@@ -55,8 +55,14 @@ impl Format {
         if let Some((.., name)) = FOREIGN.iter().find(|(at, signature, _)| holds(*at, signature)) {
             return Err(refusal(name));
         }
-        match (image::guess_format(bytes), named) {
-            (Ok(codec), _) => Self::of_codec(codec).ok_or_else(|| refusal(&format!("{codec:?}"))),
+        if holds(0, b"II+\0") || holds(0, b"MM\0+") {
+            return Ok(Self::Tiff);
+        }
+        // A TGA file has no signature, and can begin as an icon does.
+        let guess =
+            image::guess_format(bytes).ok().filter(|&codec| codec != ImageFormat::Ico || named != Some(Self::Tga));
+        match (guess, named) {
+            (Some(codec), _) => Self::of_codec(codec).ok_or_else(|| refusal(&format!("{codec:?}"))),
             _ if bytes.is_empty() => Err(error!(Runtime, "it is empty")),
             (_, Some(Self::Tga)) => Ok(Self::Tga),
             (_, Some(_)) => Err(error!(Runtime, "it is not an image")),

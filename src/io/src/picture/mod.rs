@@ -3,10 +3,11 @@
 mod decode;
 mod encode;
 mod format;
-mod unusual_tiff;
+mod openexr;
+mod tagged;
 
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use ferrofire_core::DType::{self, F32, U8, U16};
 use ferrofire_core::{Array, DeviceRef, Error, ReduceOp, Result, Shape, ensure, error};
@@ -27,6 +28,17 @@ pub struct Raster {
     pub bytes: Vec<u8>,
 }
 
+impl Raster {
+    /// With only the first `channels` of each pixel.
+    fn narrowed(mut self, channels: usize) -> Self {
+        let (old, new) = (self.channels * self.dtype.size(), channels * self.dtype.size());
+        let pixels = self.bytes.len() / old;
+        (0..pixels).for_each(|n| self.bytes.copy_within(n * old..n * old + new, n * new));
+        self.bytes.truncate(pixels * new);
+        Self { channels, ..self }
+    }
+}
+
 /// How a file's samples become an array.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reading {
@@ -43,6 +55,9 @@ pub enum Reading {
 pub fn load(device: DeviceRef, path: &Path, reading: Reading) -> Result<Array> {
     let named = Format::of_path(path);
     let bytes = fs::read(path).map_err(|cause| {
+        if cause.kind() == io::ErrorKind::OutOfMemory {
+            return error!(NoMemory, "no host memory for its bytes");
+        }
         // ArrayFire looks at the extension first.
         named.clone().err().map_or(error!(Runtime, "{cause}"), |refusal| error!(NotSupported, "{cause}, and {refusal}"))
     });
@@ -56,7 +71,8 @@ pub fn read(device: DeviceRef, bytes: &[u8], named: Option<Format>, reading: Rea
     let interleaved =
         Array::from_bytes(device, dtype, Shape::new(&[channels, width as usize, height as usize])?, &bytes)?;
     let planes = data::reorder(&interleaved, [2, 1, 0, 3])?;
-    let plane = |channel| planes.view(|all| all.sliced(all.shape.shortened(2, 1), &[0, 0, channel], &[1; 3]));
+    let some = |first, count| planes.view(|all| all.sliced(all.shape.shortened(2, count), &[0, 0, first], &[1; 3]));
+    let plane = |channel| some(channel, 1);
     let planes = match (reading, channels) {
         (Reading::Gray, 1 | 2) => plane(0)?,
         (Reading::Gray, _) => {
@@ -65,6 +81,7 @@ pub fn read(device: DeviceRef, bytes: &[u8], named: Option<Format>, reading: Rea
         }
         (Reading::Colour, 1) => data::tile(&planes, [1, 1, 3, 1])?,
         (_, 2) => data::join(2, &[plane(0)?, plane(0)?, plane(0)?, plane(1)?])?,
+        (Reading::Colour, 5..) => some(0, 4)?,
         _ => planes,
     };
     planes.expr().cast(if reading == Reading::Native { dtype } else { F32 }).done()?.copy()
@@ -107,7 +124,7 @@ fn check_shape(image: &Array) -> Result<()> {
 
 fn check_pixels(width: u64, height: u64) -> Result<()> {
     ensure!(
-        width * height <= MAX_PIXELS,
+        width.saturating_mul(height) <= MAX_PIXELS,
         Size,
         "the image is {width} by {height} pixels, but the limit is 2^30 in all"
     );

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use ferrofire_core::DType::{self, *};
 use ferrofire_core::device::Distribution;
-use ferrofire_core::{Array, Result, Scalar, Shape, ensure};
+use ferrofire_core::{Array, Result, Scalar, Shape, ensure, host};
 
 use super::download;
 use crate::check;
@@ -46,6 +46,7 @@ impl Homography {
         self.check(coordinates)?;
         let (device, columns) =
             (coordinates[0].device(), coordinates.iter().map(download).collect::<Result<Vec<_>>>()?);
+        host::ensure_room(3 * columns[0].len() * size_of::<Match>())?;
         let nth = |n: usize| [0, 2].map(|x| [columns[x][n].into(), columns[x + 1][n].into()]);
         let matches: Vec<Match> = (0..columns[0].len()).map(nth).collect();
         let seed = engine.draw(Distribution::Uniform, device, U64, Shape::SCALAR)?.first()?.get();

@@ -16,7 +16,7 @@ pub use blur::difference_of_gaussians;
 pub use fast::Fast;
 pub use features::Features;
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::{Array, DeviceRef, Error, ErrorKind, Result, Shape, ensure};
+use ferrofire_core::{Array, DeviceRef, Error, ErrorKind, Result, Shape, ensure, host};
 pub use harris::Harris;
 pub use homography::{Estimator, Homography};
 pub use neighbours::nearest_neighbours;
@@ -79,9 +79,7 @@ fn upload(device: DeviceRef, extents: &[usize], values: &[f32]) -> Result<Array>
 }
 
 fn download(array: &Array) -> Result<Vec<f32>> {
-    let mut values = Vec::new();
-    ensure!(values.try_reserve_exact(array.len()).is_ok(), NoMemory, "no host memory for {} floats", array.len());
-    values.resize(array.len(), 0.0);
+    let mut values = host::zeroed(array.len())?;
     array.expr().cast(F32).done()?.read_into(bytemuck::cast_slice_mut(&mut values))?;
     Ok(values)
 }

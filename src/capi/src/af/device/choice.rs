@@ -4,6 +4,8 @@ use std::ffi::{c_char, c_int};
 use std::fmt::Write;
 
 use ferrofire_core::Result;
+use ferrofire_cuda::Cuda;
+use ferrofire_gpu::Gpu;
 
 use crate::af::defines::af_err;
 use crate::af::util::REVISION;
@@ -28,6 +30,13 @@ fn description() -> Result<String> {
         let [open, close] = if number == active { ['[', ']'] } else { ['-', '-'] };
         _ = writeln!(text, "{open}{number}{close} {}", device.info().summary);
     }
+    if let Some(cuda) = Gpu::driver_of::<Cuda>(devices[active]) {
+        _ = writeln!(text, "Libraries: {}", cuda.libraries());
+    }
+    let preferred = registry::BACKENDS.into_iter().take_while(|&other| other != backend && registry::is_unified());
+    for absence in preferred.filter_map(|other| registry::devices(other).err()) {
+        _ = writeln!(text, "{absence}");
+    }
     Ok(text)
 }
 
@@ -37,7 +46,7 @@ pub extern "C" fn af_init() -> af_err {
     entry("af_init", || registry::device().map(drop))
 }
 
-/// Prints the version, and the backend's devices with the active one in brackets.
+/// Prints the version, the backend's devices with the active one in brackets, and why a faster backend is absent.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_info() -> af_err {
     entry("af_info", || description().map(|text| host::print(text.as_bytes())))

@@ -1,6 +1,6 @@
 //! Host allocations, and the pool's counters.
 
-use std::ffi::{CString, c_int, c_void};
+use std::ffi::{c_int, c_void};
 
 use ferrofire_core::{DeviceRef, Pool, Result, catch_up, ensure};
 
@@ -61,6 +61,7 @@ pub extern "C" fn af_device_gc() -> af_err {
     entry("af_device_gc", || {
         let device = settled(registry::described_device()?);
         device.pool().clear(device);
+        ferrofire_cpu::return_freed_memory();
         managers::active(Role::Device).map_or(Ok(()), |manager| manager.clean_up(device))
     })
 }
@@ -73,7 +74,7 @@ pub extern "C" fn af_print_mem_info(msg: Text, device_id: c_int) -> af_err {
         let (device, heading) = (settled(registry::numbered(number)?), msg.get("msg").unwrap_or_default());
         ensure!(heading.len() < 256, Argument, "msg has {} bytes, but the limit is 255", heading.len());
         if let Some(manager) = managers::active(Role::Device) {
-            return manager.print(device, &CString::new(heading).unwrap_or_default(), number);
+            return manager.print(device, msg.whole("msg").unwrap_or_default(), number);
         }
         let (live, idle) = device.pool().usage();
         let lines = [("in use", live), ("pooled", idle)].map(|(state, usage)| {

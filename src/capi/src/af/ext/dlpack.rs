@@ -2,13 +2,10 @@
 
 use std::ffi::c_void;
 
-use ferrofire_cuda::Cuda;
-use ferrofire_gpu::Gpu;
-
 use crate::af::defines::{af_array, af_err};
 use crate::arg::{Out, held};
 use crate::call::{answer, produce};
-use crate::dlpack::{self, DLManagedTensorVersioned};
+use crate::dlpack::{self, DLManagedTensor, DLManagedTensorVersioned};
 
 /// A tensor on the array's memory, with its dimensions in the same order. The memory lives until both are released.
 ///
@@ -19,16 +16,19 @@ pub unsafe extern "C" fn afx_to_dlpack(
     r#in: af_array,
     stream: *mut c_void,
 ) -> af_err {
-    answer("afx_to_dlpack", out, || {
-        let array = held("in", r#in)?;
-        array.expose()?;
-        match Gpu::driver_of::<Cuda>(array.device()) {
-            // SAFETY: the caller's stream is live.
-            Some(cuda) => unsafe { cuda.hold_back(stream.cast()) }?,
-            None => array.device().synchronize()?,
-        }
-        dlpack::export(&array)
-    })
+    // SAFETY: the caller's stream is live.
+    answer("afx_to_dlpack", out, || unsafe { dlpack::export(&held("in", r#in)?, stream) })
+}
+
+/// `afx_to_dlpack` for a consumer that speaks only DLPack's unversioned form.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn afx_to_dlpack_unversioned(
+    out: Out<*mut DLManagedTensor>,
+    r#in: af_array,
+    stream: *mut c_void,
+) -> af_err {
+    // SAFETY: the caller's stream is live.
+    answer("afx_to_dlpack_unversioned", out, || unsafe { dlpack::export(&held("in", r#in)?, stream) })
 }
 
 /// An array on the memory of a tensor of the active device. A read-only tensor is copied.
@@ -39,4 +39,11 @@ pub unsafe extern "C" fn afx_to_dlpack(
 pub unsafe extern "C" fn afx_from_dlpack(out: Out<af_array>, tensor: *mut DLManagedTensorVersioned) -> af_err {
     // SAFETY: the caller passes a valid tensor.
     produce("afx_from_dlpack", out, || unsafe { dlpack::import(tensor) })
+}
+
+/// `afx_from_dlpack` for a producer that speaks only DLPack's unversioned form.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn afx_from_dlpack_unversioned(out: Out<af_array>, tensor: *mut DLManagedTensor) -> af_err {
+    // SAFETY: the caller passes a valid tensor.
+    produce("afx_from_dlpack_unversioned", out, || unsafe { dlpack::import(tensor) })
 }

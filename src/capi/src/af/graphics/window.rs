@@ -19,7 +19,7 @@ pub type af_window = *mut c_void;
 pub struct af_cell {
     pub row: c_int,
     pub col: c_int,
-    /// May be NULL.
+    /// Shown above a cell of a grid. May be NULL.
     pub title: Text,
     /// For gray images.
     pub cmap: Enum<af_colormap>,

@@ -1,0 +1,150 @@
+//! Being a good guest: the process survives running out of memory, and forking while other threads are in a call.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::ptr::null_mut;
+use std::sync::atomic::Ordering::{AcqRel, Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
+use std::sync::{Once, PoisonError, RwLock, RwLockReadGuard};
+
+use ferrofire_core::{Result, ensure};
+
+/// The sizes that the reserve may have, best first. It is never touched, so it takes only addresses.
+const RESERVES: [usize; 3] = [16 << 20, 4 << 20, 1 << 20];
+
+static RESERVE: AtomicPtr<libc::c_void> = AtomicPtr::new(null_mut());
+static IS_SHORT: AtomicBool = AtomicBool::new(true);
+
+/// Frees the reserve when an allocation fails, so that the call which made it can end. The next one is refused.
+struct Cushioned;
+
+#[global_allocator]
+static ALLOCATOR: Cushioned = Cushioned;
+
+#[inline(always)]
+fn cushioned(bytes: usize, allocate: impl Fn() -> *mut u8) -> *mut u8 {
+    let memory = allocate();
+    // Whoever asks for more than the reserve is ready for a refusal.
+    if !memory.is_null() || bytes > RESERVES[0] {
+        return memory;
+    }
+    replace_reserve(null_mut(), 0);
+    allocate()
+}
+
+#[cold]
+fn replace_reserve(memory: *mut libc::c_void, bytes: usize) {
+    // SAFETY: the reserve is null or from `malloc`, and the swap gives it to one thread.
+    unsafe { libc::free(RESERVE.swap(memory, AcqRel)) };
+    IS_SHORT.store(bytes < RESERVES[0], Relaxed);
+}
+
+// SAFETY: each method is the system's, and a failed call may be made again.
+unsafe impl GlobalAlloc for Cushioned {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promise.
+        cushioned(layout.size(), || unsafe { System.alloc(layout) })
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promise.
+        cushioned(layout.size(), || unsafe { System.alloc_zeroed(layout) })
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, bytes: usize) -> *mut u8 {
+        // SAFETY: the caller's promise.
+        cushioned(bytes, || unsafe { System.realloc(memory, layout, bytes) })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promise.
+        unsafe { System.dealloc(memory, layout) }
+    }
+}
+
+/// Refuses new work while there is no reserve. Calls that free memory do not ask.
+#[inline]
+pub fn check_reserve() -> Result<()> {
+    #[cold]
+    fn restore() -> Result<()> {
+        replace_reserve(null_mut(), 0);
+        let host = ferrofire_cpu::device();
+        host.pool().making_room(host, || {
+            // SAFETY: any size may be asked for.
+            let mut tries = RESERVES.into_iter().map(|bytes| (unsafe { libc::malloc(bytes) }, bytes));
+            let found = tries.find(|(memory, _)| !memory.is_null());
+            ensure!(found.is_some(), NoMemory, "the host has no memory left");
+            found.into_iter().for_each(|(memory, bytes)| replace_reserve(memory, bytes));
+            Ok(())
+        })
+    }
+    if IS_SHORT.load(Relaxed) { restore() } else { Ok(()) }
+}
+
+/// A call holds one open, and a fork closes all. So a child finds every lock free, and no work half done.
+#[repr(align(128))]
+struct Gate(RwLock<()>);
+
+static GATES: [Gate; 16] = [const { Gate(RwLock::new(())) }; _];
+
+thread_local! {
+    static GATE: Cell<Option<&'static Gate>> = const { Cell::new(None) };
+    static IS_IN_CALL: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Holds back forks until it is dropped.
+pub struct Passage(#[expect(dead_code)] Option<RwLockReadGuard<'static, ()>>);
+
+impl Passage {
+    /// `None` within another call. GPU drivers do not survive a fork, and may make one while we wait for them.
+    #[inline]
+    pub fn enter(is_on_gpu: bool) -> Option<Self> {
+        if IS_IN_CALL.replace(true) {
+            return None;
+        }
+        let gate = GATE.get().unwrap_or_else(assign_gate);
+        Some(Self((!is_on_gpu).then(|| gate.0.read().unwrap_or_else(PoisonError::into_inner))))
+    }
+}
+
+impl Drop for Passage {
+    #[inline]
+    fn drop(&mut self) {
+        IS_IN_CALL.set(false);
+    }
+}
+
+#[cold]
+fn assign_gate() -> &'static Gate {
+    static WATCHING: Once = Once::new();
+    static THREADS: AtomicUsize = AtomicUsize::new(0);
+    WATCHING.call_once(watch_forks);
+    let gate = &GATES[THREADS.fetch_add(1, Relaxed) % GATES.len()];
+    GATE.set(Some(gate));
+    gate
+}
+
+#[cfg(unix)]
+fn watch_forks() {
+    type Closed = [std::sync::RwLockWriteGuard<'static, ()>; GATES.len()];
+    thread_local!(static CLOSED: Cell<Option<std::mem::ManuallyDrop<Closed>>> = const { Cell::new(None) });
+    extern "C" fn close() {
+        // A driver or a callback that forks would wait for its own call.
+        if !IS_IN_CALL.get() {
+            let closed = GATES.each_ref().map(|gate| gate.0.write().unwrap_or_else(PoisonError::into_inner));
+            CLOSED.set(Some(std::mem::ManuallyDrop::new(closed)));
+        }
+    }
+    extern "C" fn open() {
+        drop(CLOSED.take().map(std::mem::ManuallyDrop::into_inner));
+    }
+    // SAFETY: the handlers last as long as the process, since the library is never unloaded.
+    unsafe { libc::pthread_atfork(Some(close), Some(open), Some(open)) };
+}
+
+#[cfg(windows)]
+fn watch_forks() {}

@@ -1,0 +1,24 @@
+//! Host memory outside any buffer. Rust ends the process when it cannot be had, so large amounts are asked for first.
+
+use crate::{Result, error};
+
+/// The C interface keeps a reserve that covers requests below this.
+const NEGLIGIBLE: usize = 256 << 10;
+
+/// An empty vector with room for `len` items.
+pub fn reserved<T>(len: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    let refusal = |_| error!(NoMemory, "no host memory for {} bytes", len.saturating_mul(size_of::<T>()));
+    items.try_reserve_exact(len).map(|()| items).map_err(refusal)
+}
+
+pub fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
+    let refusal = |()| error!(NoMemory, "no host memory for {} bytes", len.saturating_mul(size_of::<T>()));
+    bytemuck::allocation::try_zeroed_vec(len).map_err(refusal)
+}
+
+/// Refuses work that is about to take `bytes` with no way to fail, as other crates do, unless they are there now.
+#[inline]
+pub fn ensure_room(bytes: usize) -> Result<()> {
+    if bytes < NEGLIGIBLE { Ok(()) } else { reserved::<u8>(bytes).map(|room| drop(std::hint::black_box(room))) }
+}

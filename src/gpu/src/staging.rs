@@ -1,0 +1,50 @@
+//! Uploads that do not wait for the queue. Their bytes are copied into one half of a ring, and sent from there.
+
+use std::sync::Arc;
+
+use ferrofire_core::device::Event;
+use ferrofire_core::{Address, Lock, Result};
+
+use crate::Driver;
+
+/// A longer upload takes more time to copy than to wait for.
+const HALF: usize = 4 << 20;
+const ALIGNMENT: usize = 64;
+
+#[derive(Default)]
+pub struct Staging(Lock<Ring>);
+
+#[derive(Default)]
+struct Ring {
+    memory: &'static mut [u8],
+    half: usize,
+    used: usize,
+    /// When the device will have read the other half.
+    other_is_read: Option<Arc<dyn Event>>,
+}
+
+impl Staging {
+    /// `source` may be reused as soon as this returns.
+    pub fn upload(&self, driver: &dyn Driver, target: Address, offset: usize, source: &[u8]) -> Result<()> {
+        if source.len() > HALF {
+            return driver.upload(target, offset, source).and_then(|()| driver.synchronize());
+        }
+        let ring = &mut *self.0.lock();
+        if ring.memory.is_empty() {
+            ring.memory = driver.staging_memory(2 * HALF)?;
+        }
+        if ring.used + source.len() > HALF {
+            ring.other_is_read.replace(driver.mark()?).map_or(Ok(()), |event| event.block())?;
+            (ring.half, ring.used) = (1 - ring.half, 0);
+        }
+        let staged = &mut ring.memory[ring.half * HALF + ring.used..][..source.len()];
+        staged.copy_from_slice(source);
+        ring.used += source.len().next_multiple_of(ALIGNMENT);
+        driver.upload(target, offset, staged)
+    }
+
+    /// Lets go of the queue.
+    pub fn close(&self) {
+        self.0.replace(Ring::default());
+    }
+}
