@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from afcall import NUMPY
-from arrays import SPAN, as_view, ask, refusal, sample
+from arrays import SPAN, adjoint, as_view, ask, assert_rounding, matrices, random_stack, refusal, sample, stacked
 
 TRANSFORMS = {0: lambda x: x, 1: lambda x: x.swapaxes(0, 1), 2: lambda x: x.swapaxes(0, 1).conj()}
-SHAPES = [(1, 1), (7, 7), (40, 13), (13, 40), (150, 131)]
+SHAPES = [(1, 1), (7, 7), (40, 13), (13, 40), (150, 131), (700, 19), (35, 290)]
 FLOATS = ["f32", "c64"]
 
 
@@ -38,6 +38,14 @@ def test_products_of_views(af, dtype, m, n, k, left, right):
     a, b = sample((m, k, 2, 3), dtype), sample((k, n, 1, 3), dtype, seed=1)
     got = af.new("af_matmul", as_view(af, TRANSFORMS[left](a)), as_view(af, TRANSFORMS[right](b)), left, right).host()
     np.testing.assert_allclose(got, product(a, b), rtol=0, atol=np.finfo(got.dtype).eps * 4 * k)
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize(("m", "n", "left"), [(1, 1, 0), (37, 1, 0), (37, 2, 2), (3, 50, 0), (20, 33, 2)])
+def test_products_of_many_terms(af, dtype, m, n, left):
+    a, b = sample((m, 9001, 2), dtype), sample((9001, n, 2), dtype, seed=1)
+    got = af.new("af_matmul", af.upload(TRANSFORMS[left](a)), af.upload(b), left, 0).host()
+    np.testing.assert_allclose(got, product(a, b), rtol=0, atol=np.finfo(got.dtype).eps * 9001)
 
 
 def test_a_product_that_fills_the_largest_tiles(af):
@@ -87,6 +95,37 @@ def test_solutions_are_the_shortest_least_squares(af, shape, dtype):
     inverse = np.linalg.pinv(a.astype("c16"))
     assert_near(*host(af.new("af_solve", af.upload(a), af.upload(b), 0)), inverse @ b, slack=10)
     assert_near(*host(af.new("af_pinverse", af.upload(a), 1e-7, 0)), inverse, slack=10)
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize("side", [33, 165])
+def test_stacks_of_large_matrices(af, side, dtype):
+    a, b = random_stack((side, side, 3), dtype), random_stack((side, 5, 3), dtype, 1)
+    positive = a @ adjoint(a) / side + np.eye(side, dtype=a.dtype)
+    upload = [af.upload(stacked(each)) for each in (a, b, positive)]
+    x = matrices(af.new("af_solve", *upload[:2], 0))
+    assert_rounding(a @ x, b, slack=np.abs(x).max())
+    q, r, _ = map(matrices, af.outputs(3, "afx_qr", upload[0]))
+    assert_rounding(q @ r, a)
+    factor = matrices(af.new("af_cholesky", C.byref(C.c_int()), upload[2], True))
+    assert_rounding(adjoint(factor) @ factor, positive)
+
+
+@pytest.mark.parametrize("failure", [1, 32, 33, 90])
+def test_cholesky_names_the_first_minor_that_fails(af, failure):
+    a, info = np.eye(100, dtype="f4"), C.c_int()
+    a[failure - 1, failure - 1] = a[95, 95] = -1
+    af.new("af_cholesky", C.byref(info), af.upload(a), False)
+    assert info.value == failure
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1e30])
+def test_reflectors_survive_extreme_scales(af, scale):
+    a = matrix((300, 20), "f32")
+    a[:, 7] = 0
+    q, r, _ = host(*af.outputs(3, "af_qr", af.upload(a * np.float32(scale))))
+    assert_near(q @ (r / np.float32(scale)), a)
+    assert_near(q @ q.T, np.eye(300))
 
 
 def test_rank_counts_singular_values(af):

@@ -6,9 +6,9 @@ use std::ptr::null_mut;
 use std::sync::{Arc, OnceLock};
 
 use cudarc::driver::sys::{self, CUcontext, CUdevice, CUdeviceptr, CUevent, CUfunction, CUstream};
-use ferrofire_core::device::{Event, Factorizations};
+use ferrofire_core::device::Event;
 use ferrofire_core::{Address, DeviceRef, Error, Lock, Result};
-use ferrofire_gpu::{Arguments, Blas, Driver, FftLibrary, Kernel, Layers};
+use ferrofire_gpu::{Arguments, Blas, Driver, FftLibrary, Kernel, Lapack, Layers};
 use smallvec::SmallVec;
 
 use crate::math::{Cublas, Cudnn, Cufft, Cusolver, Installed};
@@ -246,7 +246,7 @@ impl Driver for Cuda {
         Some(self.cufft.get_or_init(|| Cufft::open(self)).as_ref()?)
     }
 
-    fn factorizations(&'static self, device: DeviceRef) -> Option<&'static dyn Factorizations> {
+    fn lapack(&'static self, device: DeviceRef) -> Option<&'static dyn Lapack> {
         Some(self.cusolver.get_or_init(|| Cusolver::open(self, self.cublas()?, device)).as_ref()?)
     }
 }

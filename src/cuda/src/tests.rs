@@ -358,11 +358,11 @@ fn connected_components_compile() -> Result<()> {
 }
 
 #[test]
-fn small_factorizations_compile() -> Result<()> {
+fn factorizations_compile() -> Result<()> {
     use ferrofire_core::device::{Stack, Triangular};
     compile(|device| {
-        let (routines, buffer) = (device.small_factorizations().expect("room"), Arc::new(Buffer::new(device, 8)?));
-        for (dtype, side) in [(F32, 8), (C64, 32)] {
+        let (routines, buffer) = (device.factorizations().expect("room"), Arc::new(Buffer::new(device, 8)?));
+        for (dtype, side) in [(F32, 8), (C64, 32), (F32, 40), (C64, 300)] {
             let [a, reals, integers] = &[dtype, dtype.real(), S32].map(|dtype| Stack {
                 buffer: buffer.clone(),
                 dtype,
@@ -376,7 +376,7 @@ fn small_factorizations_compile() -> Result<()> {
             routines.solve_triangular(a, Triangular { upper: true, unit: false, adjoint: false }, a)?;
             routines.qr(a, a)?;
             routines.apply_q(a, a, false, a)?;
-            routines.cholesky(a, true, integers)?;
+            routines.cholesky(a, integers)?;
             routines.svd(a, reals, Some([a, a]))?;
         }
         Ok(())

@@ -9,7 +9,7 @@ use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Result, trace};
 use crate::fourier::LinePlans;
 use crate::kernel::Cache;
 use crate::staging::Staging;
-use crate::{Capabilities, Dialect, Driver};
+use crate::{Capabilities, Dialect, Driver, factor};
 
 const PREFERRED_GROUP_SIZE: usize = 256;
 
@@ -66,11 +66,7 @@ impl Gpu {
 
 impl Device for Gpu {
     fn factorizations(&'static self) -> Option<&'static dyn Factorizations> {
-        self.driver.factorizations(self)
-    }
-
-    fn small_factorizations(&'static self) -> Option<&'static dyn Factorizations> {
-        self.holds_small_matrices().then_some(self)
+        factor::suits(self).then_some(self)
     }
 }
 

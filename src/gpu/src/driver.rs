@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use ferrofire_core::device::{Event, Factorizations, Fft, Gemm, Layer, Pass, Place};
+use ferrofire_core::device::{Event, Fft, Gemm, Layer, Pass, Place, Stack, Triangular};
 use ferrofire_core::{Address, Buffer, DeviceRef, Result, host};
 
 use crate::Arguments;
@@ -96,7 +96,7 @@ pub trait Driver: Any + Send + Sync {
     }
 
     /// Scratch memory comes from `device`, which this driver serves.
-    fn factorizations(&'static self, _device: DeviceRef) -> Option<&'static dyn Factorizations> {
+    fn lapack(&'static self, _device: DeviceRef) -> Option<&'static dyn Lapack> {
         None
     }
 }
@@ -104,6 +104,25 @@ pub trait Driver: Any + Send + Sync {
 pub trait Blas: Sync {
     /// Every size fits an `i32`.
     fn gemm(&self, gemm: &Gemm) -> Result<()>;
+}
+
+/// As [`ferrofire_core::device::Factorizations`], a matrix at a time. Only the eigensolvers get more than 2^28 elements.
+pub trait Lapack: Sync {
+    fn lu(&self, a: &Stack, swaps: &Stack) -> Result<()>;
+
+    fn solve_triangular(&self, a: &Stack, triangular: Triangular, b: &Stack) -> Result<()>;
+
+    fn qr(&self, a: &Stack, taus: &Stack) -> Result<()>;
+
+    fn apply_q(&self, qr: &Stack, taus: &Stack, adjoint: bool, target: &Stack) -> Result<()>;
+
+    fn cholesky(&self, a: &Stack, failures: &Stack) -> Result<()>;
+
+    fn svd(&self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<()>;
+
+    fn eigh(&self, a: &Stack, values: &Stack, wants_vectors: bool) -> Result<bool>;
+
+    fn eig(&self, a: &Stack, values: &Stack, vectors: Option<&Stack>) -> Result<bool>;
 }
 
 pub trait Layers: Sync {

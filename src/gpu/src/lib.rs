@@ -7,6 +7,7 @@
 mod device;
 mod driver;
 mod evaluator;
+mod factor;
 mod fourier;
 mod fused;
 mod kernel;
@@ -14,11 +15,10 @@ mod products;
 mod random;
 mod recurrence;
 mod regions;
-mod small;
 mod sort;
 mod staging;
 mod windows;
 
 pub use device::Gpu;
-pub use driver::{Blas, Capabilities, Dialect, Driver, FftLibrary, Kernel, Layers};
+pub use driver::{Blas, Capabilities, Dialect, Driver, FftLibrary, Kernel, Lapack, Layers};
 pub use kernel::{Arguments, cache_folder, set_cache_folder};

@@ -70,8 +70,8 @@ pub trait Routines: Sync {
     /// `ormqr`, from the left.
     fn apply_q(&self, qr: Matrix, taus: &[u8], adjoint: bool, target: Matrix, threads: usize);
 
-    /// `potrf`, and its `info`.
-    fn cholesky(&self, a: Matrix, upper: bool, threads: usize) -> usize;
+    /// `potrf` on the lower triangle, and its `info`.
+    fn cholesky(&self, a: Matrix, threads: usize) -> usize;
 
     /// The singular values, and if asked, the vectors `u` and `v`. Returns whether it converged.
     fn svd(&self, a: Matrix, values: &mut [u8], vectors: Option<[Matrix; 2]>, threads: usize) -> bool;
@@ -159,11 +159,10 @@ impl<T: Field> Routines for Of<T> {
         qr::apply(qr.typed::<T>().as_ref(), cast_slice(taus), adjoint, target.typed(), par(threads));
     }
 
-    fn cholesky(&self, a: Matrix, upper: bool, threads: usize) -> usize {
+    fn cholesky(&self, a: Matrix, threads: usize) -> usize {
         let (a, par) = (a.typed::<T>(), par(threads));
         let mut memory = MemBuffer::new(cholesky_in_place_scratch::<T>(a.nrows(), par, Default::default()));
-        let lower = if upper { a.transpose_mut() } else { a };
-        match cholesky_in_place(lower, Default::default(), par, MemStack::new(&mut memory), Default::default()) {
+        match cholesky_in_place(a, Default::default(), par, MemStack::new(&mut memory), Default::default()) {
             Ok(_) => 0,
             Err(LltError::NonPositivePivot { index }) => index + 1,
         }

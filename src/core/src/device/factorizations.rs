@@ -51,11 +51,11 @@ pub trait Factorizations: Sync {
     /// `ormqr`, from the left.
     fn apply_q(&'static self, qr: &Stack, taus: &Stack, adjoint: bool, target: &Stack) -> Result<()>;
 
-    /// `potrf`. Its `info` goes to `failures`, as `S32`.
-    fn cholesky(&'static self, a: &Stack, upper: bool, failures: &Stack) -> Result<()>;
+    /// `potrf`, on the lower triangle. Its `info` goes to `failures`, as `S32`.
+    fn cholesky(&'static self, a: &Stack, failures: &Stack) -> Result<()>;
 
     /// The singular values of finite matrices that are not wide; and if asked, `u`, thin or square, and `v`.
-    fn svd(&'static self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<()>;
+    fn svd(&'static self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<bool>;
 
     /// `gesv` in one pass, which changes only `x`. With no `b`, the inverse.
     fn solve(&'static self, _a: &Stack, _b: Option<&Stack>, _x: &Stack) -> Result<bool> {

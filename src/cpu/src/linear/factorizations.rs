@@ -83,19 +83,20 @@ impl Factorizations for Cpu {
         })
     }
 
-    fn cholesky(&self, a: &Stack, upper: bool, failures: &Stack) -> Result<()> {
+    fn cholesky(&self, a: &Stack, failures: &Stack) -> Result<()> {
         each([a, failures], 0, |routines, [a, failure], threads| {
-            cast_slice_mut(failure.bytes)[0] = routines.cholesky(a, upper, threads) as i32;
+            cast_slice_mut(failure.bytes)[0] = routines.cholesky(a, threads) as i32;
         })
     }
 
-    fn svd(&self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<()> {
+    fn svd(&self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<bool> {
         match vectors {
             Some([u, v]) => iterate([a, values, v, u], |routines, [a, s, v, u], threads| {
                 routines.svd(a, s.bytes, Some([u, v]), threads)
             }),
             None => iterate([a, values], |routines, [a, s], threads| routines.svd(a, s.bytes, None, threads)),
         }
+        .map(|()| true)
     }
 
     fn eigh(&self, a: &Stack, values: &Stack, wants_vectors: bool) -> Result<bool> {

@@ -58,14 +58,15 @@ impl Factorizations for Small {
         share([qr, taus, target], |[qr, taus, target]| small::apply_q(qr, taus, adjoint, target))
     }
 
-    fn cholesky(&self, a: &Stack, upper: bool, failures: &Stack) -> Result<()> {
-        share([a, failures], |[a, failures]| small::cholesky(a, upper, failures))
+    fn cholesky(&self, a: &Stack, failures: &Stack) -> Result<()> {
+        share([a, failures], |[a, failures]| small::cholesky(a, failures))
     }
 
-    fn svd(&self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<()> {
+    fn svd(&self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<bool> {
         match vectors {
             Some([u, v]) => share([a, values, u, v], |[a, values, u, v]| small::svd(a, values, Some([u, v]))),
             None => share([a, values], |[a, values]| small::svd(a, values, None)),
         }
+        .map(|()| true)
     }
 }

@@ -1,10 +1,11 @@
-//! cuSOLVER, and cuBLAS for triangular solves and for batches. The types in each call are those of their headers.
+//! cuSOLVER, and cuBLAS for triangular solves. The types in each call are those of their headers.
 
 use std::ffi::{c_char, c_int};
 use std::sync::Arc;
 
-use ferrofire_core::device::{Factorizations, Stack, Triangular};
+use ferrofire_core::device::{Stack, Triangular};
 use ferrofire_core::{Array, Buffer, DType, DeviceRef, Layout, Result, Scalar, Shape, View, ensure};
+use ferrofire_gpu::Lapack;
 
 use super::blas::Number;
 use super::{Cublas, Vendor, data_type, invoke};
@@ -66,13 +67,6 @@ impl Cusolver {
     fn each(&self, count: usize, routine: impl Fn(usize, usize, usize) -> Result<()>) -> Result<()> {
         let info = Buffer::scratch(self.device, size_of::<c_int>())?;
         self.vendor.with_handle(|handle| (0..count).try_for_each(|n| routine(handle, n, info.address().0)))
-    }
-
-    /// The address of each matrix, on the device, as batched routines take them.
-    fn addresses(&self, stack: &Stack) -> Result<Buffer> {
-        let bytes: Vec<u8> = (0..stack.count).flat_map(|n| nth(stack, n).to_ne_bytes()).collect();
-        let buffer = Buffer::scratch(self.device, bytes.len())?;
-        self.device.upload(&buffer, 0, &bytes).map(|()| buffer)
     }
 
     fn scratch_like(&self, stack: &Stack) -> Result<Stack> {
@@ -151,17 +145,9 @@ impl Cusolver {
     }
 }
 
-impl Factorizations for Cusolver {
+impl Lapack for Cusolver {
     fn lu(&self, a: &Stack, swaps: &Stack) -> Result<()> {
-        let ([m, n], blas) = (sizes(a), &self.blas.0);
-        if a.count > 1 && m == n {
-            let (matrices, infos) = (self.addresses(a)?, Buffer::scratch(self.device, a.count * size_of::<c_int>())?);
-            // SAFETY: see the top of the file.
-            return blas.with_handle(|handle| unsafe {
-                invoke!(blas, named("cublas?getrfBatched", a.dtype); handle, n, matrices.address().0, n, nth(swaps, 0),
-                    infos.address().0, a.count as c_int)
-            });
-        }
+        let [m, n] = sizes(a);
         // SAFETY: see the top of the file.
         unsafe {
             let (work, _) = self.workspace(a.dtype, |handle, len| {
@@ -174,46 +160,16 @@ impl Factorizations for Cusolver {
         }
     }
 
-    fn solve_lu(&self, lu: &Stack, swaps: &Stack, b: &Stack) -> Result<()> {
-        let ([n, width], blas) = (sizes(b), &self.blas.0);
-        if lu.count == 1 {
-            // SAFETY: see the top of the file.
-            return self.each(1, |handle, _, info| unsafe {
-                invoke!(self.vendor, named("cusolverDn?getrs", lu.dtype); handle, PLAIN, n, width, nth(lu, 0), n,
-                    nth(swaps, 0), nth(b, 0), n, info)
-            });
-        }
-        let (factors, sides, mut info) = (self.addresses(lu)?, self.addresses(b)?, 0 as c_int);
-        // SAFETY: see the top of the file.
-        blas.with_handle(|handle| unsafe {
-            invoke!(blas, named("cublas?getrsBatched", lu.dtype); handle, PLAIN, n, width, factors.address().0, n,
-                nth(swaps, 0), sides.address().0, n, &raw mut info, lu.count as c_int)
-        })
-    }
-
-    fn swap_rows(&self, swaps: &Stack, numbers: &Stack) -> Result<()> {
-        let one: c_int = 1;
-        // SAFETY: see the top of the file. The routine only moves its floats, so they may be integers.
-        self.each(swaps.count, |handle, k, _| unsafe {
-            invoke!(self.vendor, "cusolverDnSlaswp"; handle, one, nth(numbers, k), numbers.rows as c_int, one,
-                swaps.rows as c_int, nth(swaps, k), one)
-        })
-    }
-
     fn solve_triangular(&self, a: &Stack, Triangular { upper, unit, adjoint }: Triangular, b: &Stack) -> Result<()> {
         let ([a_rows, n], [b_rows, width], blas) = (sizes(a), sizes(b), &self.blas.0);
         let (upper, unit, one) = (c_int::from(upper), c_int::from(unit), Number::from(Scalar::from_f64(a.dtype, 1.0)));
         let operation = if adjoint { adjoint_of(a.dtype) } else { PLAIN };
-        let batch = (a.count > 1).then(|| Ok([self.addresses(a)?, self.addresses(b)?])).transpose()?;
         // SAFETY: see the top of the file.
         blas.with_handle(|handle| unsafe {
-            match &batch {
-                Some([triangles, sides]) => invoke!(blas, named("cublas?trsmBatched", a.dtype); handle, LEFT, upper,
-                    operation, unit, n, width, one.pointer(), triangles.address().0, a_rows, sides.address().0, b_rows,
-                    a.count as c_int),
-                None => invoke!(blas, named("cublas?trsm_v2", a.dtype); handle, LEFT, upper, operation, unit, n, width,
-                    one.pointer(), nth(a, 0), a_rows, nth(b, 0), b_rows),
-            }
+            (0..a.count).try_for_each(|k| {
+                invoke!(blas, named("cublas?trsm_v2", a.dtype); handle, LEFT, upper, operation, unit, n, width,
+                    one.pointer(), nth(a, k), a_rows, nth(b, k), b_rows)
+            })
         })
     }
 
@@ -248,15 +204,15 @@ impl Factorizations for Cusolver {
         }
     }
 
-    fn cholesky(&self, a: &Stack, upper: bool, failures: &Stack) -> Result<()> {
-        let (upper, n) = (c_int::from(upper), a.rows as c_int);
+    fn cholesky(&self, a: &Stack, failures: &Stack) -> Result<()> {
+        let n = a.rows as c_int;
         // SAFETY: see the top of the file.
         unsafe {
             let (work, len) = self.workspace(a.dtype, |handle, len| {
-                invoke!(self.vendor, named("cusolverDn?potrf_bufferSize", a.dtype); handle, upper, n, nth(a, 0), n, len)
+                invoke!(self.vendor, named("cusolverDn?potrf_bufferSize", a.dtype); handle, LOWER, n, nth(a, 0), n, len)
             })?;
             self.each(a.count, |handle, k, _| {
-                invoke!(self.vendor, named("cusolverDn?potrf", a.dtype); handle, upper, n, nth(a, k), n, work.address().0,
+                invoke!(self.vendor, named("cusolverDn?potrf", a.dtype); handle, LOWER, n, nth(a, k), n, work.address().0,
                     len, nth(failures, k))
             })
         }

@@ -9,14 +9,6 @@
 // The place in the tile of a thread's line number `n`.
 #define LINE(thread, threads, n) (((n) / RUN * (threads) + (thread)) * RUN + (n) % RUN)
 
-#if HALF
-#define WIDEN widen_f16
-#define NARROW narrow_f16
-#else
-#define WIDEN(x) (x)
-#define NARROW(x) (x)
-#endif
-
 // Threads side by side fetch neighbours in memory, which lie along the slab's SIDE or else along its depth.
 #define SLAB_LINE(n, SIDE, ALONG) (ALONG ? (THREAD + n * GROUP_SIZE) % SIDE : (THREAD + n * GROUP_SIZE) / DEPTH)
 #define SLAB_TERM(n, SIDE, ALONG) (ALONG ? (THREAD + n * GROUP_SIZE) / SIDE : (THREAD + n * GROUP_SIZE) % DEPTH)
@@ -31,11 +23,7 @@
 #define STAGE(slab, fetched, SIDE, ALONG) \
     EACH(n, SIDE * DEPTH / GROUP_SIZE) slab[SLAB_TERM(n, SIDE, ALONG)][SLAB_LINE(n, SIDE, ALONG)] = fetched[n];
 
-#define MATRICES(name, qualifier) GLOBAL qualifier T *RESTRICT name, s64 name##_offset, s64 name##_leading, \
-    s64 name##_near, s64 name##_far
-
-KERNEL gemm(MATRICES(a, const), MATRICES(b, const), MATRICES(c, ), s64 rows, s64 columns, s64 terms, Divisor down,
-            Divisor across, Divisor near_count, SUM alpha, SUM beta, s32 accumulates) {
+KERNEL gemm(PRODUCT, Divisor down, Divisor across, Divisor near_count) {
     SHARED SUM a_slabs[2][DEPTH][HEIGHT + RUN] ALIGNED(16);
     SHARED SUM b_slabs[2][DEPTH][BREADTH + RUN] ALIGNED(16);
     const u32 strip = quotient(GROUP, down), batch = quotient(strip, across), far_index = quotient(batch, near_count);
@@ -45,6 +33,7 @@ KERNEL gemm(MATRICES(a, const), MATRICES(b, const), MATRICES(c, ), s64 rows, s64
     a += a_offset + near_index * a_near + far_index * a_far + (A_PLAIN ? top : top * a_leading);
     b += b_offset + near_index * b_near + far_index * b_far + (B_PLAIN ? left * b_leading : left);
     c += c_offset + near_index * c_near + far_index * c_far + top + left * c_leading;
+    terms = OWN_TERMS(far_index);
 
     const u32 row = THREAD % DOWN, column = THREAD / DOWN;
     SUM sums[REACH][REACH], a_fetched[HEIGHT * DEPTH / GROUP_SIZE], b_fetched[BREADTH * DEPTH / GROUP_SIZE];
@@ -70,10 +59,6 @@ KERNEL gemm(MATRICES(a, const), MATRICES(b, const), MATRICES(c, ), s64 rows, s64
 
     EACH(j, REACH) EACH(i, REACH) {
         const s32 line = LINE(row, DOWN, i), other = LINE(column, ACROSS, j);
-        if (line < height && other < breadth) {
-            GLOBAL T *target = c + line + other * c_leading;
-            const SUM scaled = TYPED(mul, SUM)(alpha, sums[j][i]);
-            *target = NARROW(accumulates ? multiply_add(beta, WIDEN(*target), scaled) : scaled);
-        }
+        if (line < height && other < breadth) finish(c + line + other * c_leading, sums[j][i], alpha, beta);
     }
 }

@@ -72,8 +72,8 @@ pub fn substitute<R: Real, const P: usize>(a: &Tile<R, P>, triangular: Triangula
 
 /// Returns each lane's `info`.
 #[inline(always)]
-pub fn cholesky<R: Real, const P: usize>(a: &mut Tile<R, P>, upper: bool) -> [i32; LANES] {
-    let (at, mut failures) = (|i, j| if upper { [i, j] } else { [j, i] }, [0; LANES]);
+pub fn cholesky<R: Real, const P: usize>(a: &mut Tile<R, P>) -> [i32; LANES] {
+    let (at, mut failures) = (|column, row| [row, column], [0; LANES]);
     for k in 0..a.rows {
         let mut root = Lanes::splat(1.0);
         for j in k..a.rows {

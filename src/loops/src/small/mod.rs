@@ -146,10 +146,10 @@ pub fn apply_q(qr: &Stack, taus: &Stack, adjoint: bool, target: &Stack) {
     })
 }
 
-pub fn cholesky(a: &Stack, upper: bool, failures: &Stack) {
+pub fn cholesky(a: &Stack, failures: &Stack) {
     for_each_group!(a, group, factor = Matrices::like(a) => {
         factor.load(group, a);
-        let found = elimination::cholesky(factor, upper);
+        let found = elimination::cholesky(factor);
         factor.store(group, a);
         group.write::<i32>(failures).iter_mut().zip(found).for_each(|(failure, found)| *failure = found);
     })

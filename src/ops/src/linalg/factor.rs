@@ -85,9 +85,11 @@ impl Solver {
         check_square("in", input)?;
         check_float("in", input)?;
         let solver = self.suited_to([input]);
-        let (factor, failure) = (solver.fetch(input)?, solver.room(S32, [1, 1], input)?);
-        solver.routines.cholesky(&stack(&factor)?, upper, &stack(&failure)?)?;
-        let mut factor = triangle(if upper { Triangle::Upper } else { Triangle::Lower }, &factor, false)?;
+        // An upper factor is the transpose of the transpose's lower one, which every library finds faster.
+        let turned = |matrix: &Array| if upper { data::transpose(matrix, false) } else { Ok(matrix.clone()) };
+        let (factor, failure) = (solver.fetch(&turned(input)?)?, solver.room(S32, [1, 1], input)?);
+        solver.routines.cholesky(&stack(&factor)?, &stack(&failure)?)?;
+        let mut factor = turned(&triangle(Triangle::Lower, &factor, false)?)?;
         if input.shape().rank() > 2 {
             // One number cannot say which matrices failed.
             factor = failure.expr().eq(0).select(&factor.expr(), f64::NAN).done()?;

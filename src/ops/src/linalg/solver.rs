@@ -21,7 +21,7 @@ impl Solver {
         Ok(Self { home, host, worker: host, routines })
     }
 
-    /// The solver for these stacks. A library is opened only when it is needed.
+    /// The solver for these stacks.
     pub(super) fn suited_to<const N: usize>(&self, stacks: [&Array; N]) -> Self {
         let are_small = stacks.into_iter().all(is_small);
         let able = [self.home, self.host].into_iter().find_map(|worker| {
@@ -29,6 +29,10 @@ impl Solver {
             Some(Self { worker, routines: routines.or_else(|| worker.factorizations())?, ..*self })
         });
         able.unwrap_or(*self)
+    }
+
+    pub(super) fn on_host(&self) -> Result<Self> {
+        Self::new(self.home, self.host)
     }
 
     /// A packed array on the worker, not to be overwritten.

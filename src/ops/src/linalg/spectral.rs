@@ -1,12 +1,12 @@
 //! Singular values, and what follows from them.
 
-use ferrofire_core::device::Transform;
-use ferrofire_core::{Array, DType, ReduceOp, Result, ensure};
+use ferrofire_core::device::{SMALL_SIDE, Transform};
+use ferrofire_core::{Array, DType, EdgeRule, ReduceOp, Result, ensure};
 
 use super::product::matmul;
 use super::solver::{Solver, check_float, check_single, nothing, scales, shorter_side, stack};
 use crate::check;
-use crate::data::transpose;
+use crate::data::{Triangle, coordinate, identity, part, transpose, triangle};
 use crate::expr::{Expr, Formula, epsilon, promote, widest};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,18 +27,40 @@ impl Solver {
         let [largest, scale] = scales(&x);
         let is_finite = largest.is_finite();
         let a = is_finite.select(&(x / &scale), 0).done()?.copy()?;
+        let [u, values, v] = self.decompose_finite(a, vectors)?;
+        let [u, values, v] =
+            [u.expr(), values.expr() * scale, v.expr()].map(|part| is_finite.select(&part, f64::NAN).done());
+        Ok([u?, values?, v?])
+    }
+
+    /// Overwrites `a`, which is not wide. A tall one has the values and `v` of its R, which is far smaller.
+    fn decompose_finite(&self, a: Array, vectors: Vectors) -> Result<[Array; 3]> {
+        let [rows, columns, ..] = *a.shape();
         let widths = match vectors {
             Vectors::None => [0, 0],
             Vectors::Thin => [columns, columns],
             Vectors::Square => [rows, columns],
         };
+        if rows > (2 * columns).max(SMALL_SIDE) {
+            let taus = self.room(a.dtype(), [columns, 1], &a)?;
+            self.routines.qr(&stack(&a)?, &stack(&taus)?)?;
+            let r = triangle(Triangle::Upper, &part(&a, 0, 0..columns)?, false)?.copy()?;
+            let [u, values, v] = self.decompose_finite(r, vectors)?;
+            if vectors == Vectors::None {
+                return Ok([u, values, v]);
+            }
+            let shape = a.shape().with(1, widths[0])?;
+            let (inner, outer) = (u.window(shape, &[], EdgeRule::Zero)?, identity(self.worker, a.dtype(), shape)?);
+            let u = coordinate(self.worker, shape, 1).lt(columns).select(&inner.expr(), &outer).done()?.copy()?;
+            return self.routines.apply_q(&stack(&a)?, &stack(&taus)?, false, &stack(&u)?).map(|()| [u, values, v]);
+        }
         let (u, v) = (self.room(a.dtype(), [rows, widths[0]], &a)?, self.room(a.dtype(), [columns, widths[1]], &a)?);
-        let values = self.room(a.dtype().real(), [columns, 1], &a)?;
-        let sides = [stack(&u)?, stack(&v)?];
-        self.routines.svd(&stack(&a)?, &stack(&values)?, (vectors != Vectors::None).then_some(sides.each_ref()))?;
-        let [u, values, v] =
-            [u.expr(), values.expr() * scale, v.expr()].map(|part| is_finite.select(&part, f64::NAN).done());
-        Ok([u?, values?, v?])
+        let (values, sides) = (self.room(a.dtype().real(), [columns, 1], &a)?, [stack(&u)?, stack(&v)?]);
+        if self.routines.svd(&stack(&a)?, &stack(&values)?, (vectors != Vectors::None).then_some(sides.each_ref()))? {
+            return Ok([u, values, v]);
+        }
+        let host = self.on_host()?;
+        host.deliver(host.decompose_finite(host.fetch(&a)?, vectors)?)
     }
 
     fn singular_values(&self, input: &Array) -> Result<Vec<f64>> {

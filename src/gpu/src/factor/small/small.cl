@@ -70,7 +70,7 @@ KERNEL small(GLOBAL T *first, GLOBAL NOTE *notes, GLOBAL T *second, GLOBAL T *re
     if (j < width) apply_q(a, taus, rows, steps, ADJOINT, x);
     store(b, result, n, height, width, j);
 #elif JOB == CHOLESKY
-    const bool is_positive = cholesky(a, rows, UPPER, j);
+    const bool is_positive = cholesky(a, rows, j);
     if (j < rows) swaps[j] = is_positive;
     store(a, first, n, rows, columns, j);
     if (j == 0) {

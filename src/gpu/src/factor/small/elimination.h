@@ -39,21 +39,18 @@ INLINE void substitute(LOCAL const T *a, u32 n, bool upper, bool unit, bool adjo
     }
 }
 
-// A lower factor is the upper one of the transpose. Thread j returns whether minor j is positive.
-INLINE bool cholesky(LOCAL T *a, u32 n, bool upper, u32 j) {
-    const u32 down = upper ? 1 : PITCH, across = upper ? PITCH : 1;
-    LOCAL T *x = a + j * across;
+// Thread j takes row j of the lower factor, and returns whether minor j is positive.
+INLINE bool cholesky(LOCAL T *a, u32 n, u32 j) {
     bool is_positive = true;
     for (u32 k = 0; k < n; k++) {
-        LOCAL const T *pivots = a + k * across;
         T rest = number(0, 0);
         if (j >= k && j < n) {
-            rest = x[k * down];
-            for (u32 i = 0; i < k; i++) rest = SUB(rest, MUL(conjugate(pivots[i * down]), x[i * down]));
+            rest = AT(a, j, k);
+            for (u32 i = 0; i < k; i++) rest = SUB(rest, MUL(conjugate(AT(a, k, i)), AT(a, j, i)));
         }
-        if (j == k) is_positive = RE(rest) > 0, x[k * down] = number(sqrt(RE(rest)), 0);
+        if (j == k) is_positive = RE(rest) > 0, AT(a, k, k) = number(sqrt(RE(rest)), 0);
         BARRIER();
-        if (j > k && j < n) x[k * down] = over(rest, RE(pivots[k * down]));
+        if (j > k && j < n) AT(a, j, k) = over(rest, RE(AT(a, k, k)));
         BARRIER();
     }
     return is_positive;
