@@ -2,17 +2,16 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use std::ptr::null_mut;
-use std::sync::atomic::Ordering::{AcqRel, Relaxed};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Once, PoisonError, RwLock, RwLockReadGuard};
 
-use ferrofire_core::{Result, ensure};
+use ferrofire_core::{Lock, Result, ensure};
+use memmap2::MmapMut;
 
 /// The sizes that the reserve may have, best first. It is never touched, so it takes only addresses.
 const RESERVES: [usize; 3] = [16 << 20, 4 << 20, 1 << 20];
 
-static RESERVE: AtomicPtr<libc::c_void> = AtomicPtr::new(null_mut());
+static RESERVE: Lock<Option<MmapMut>> = Lock::new(None);
 static IS_SHORT: AtomicBool = AtomicBool::new(true);
 
 /// Frees the reserve when an allocation fails, so that the call which made it can end. The next one is refused.
@@ -28,15 +27,15 @@ fn cushioned(bytes: usize, allocate: impl Fn() -> *mut u8) -> *mut u8 {
     if !memory.is_null() || bytes > RESERVES[0] {
         return memory;
     }
-    replace_reserve(null_mut(), 0);
+    replace_reserve(None);
     allocate()
 }
 
 #[cold]
-fn replace_reserve(memory: *mut libc::c_void, bytes: usize) {
-    // SAFETY: the reserve is null or from `malloc`, and the swap gives it to one thread.
-    unsafe { libc::free(RESERVE.swap(memory, AcqRel)) };
-    IS_SHORT.store(bytes < RESERVES[0], Relaxed);
+fn replace_reserve(memory: Option<MmapMut>) {
+    let mut reserve = RESERVE.lock();
+    IS_SHORT.store(memory.as_ref().is_none_or(|memory| memory.len() < RESERVES[0]), Relaxed);
+    *reserve = memory;
 }
 
 // SAFETY: each method is the system's, and a failed call may be made again.
@@ -71,14 +70,12 @@ unsafe impl GlobalAlloc for Cushioned {
 pub fn check_reserve() -> Result<()> {
     #[cold]
     fn restore() -> Result<()> {
-        replace_reserve(null_mut(), 0);
+        replace_reserve(None);
         let host = ferrofire_cpu::device();
         host.pool().making_room(host, || {
-            // SAFETY: any size may be asked for.
-            let mut tries = RESERVES.into_iter().map(|bytes| (unsafe { libc::malloc(bytes) }, bytes));
-            let found = tries.find(|(memory, _)| !memory.is_null());
+            let found = RESERVES.into_iter().find_map(|bytes| MmapMut::map_anon(bytes).ok());
             ensure!(found.is_some(), NoMemory, "the host has no memory left");
-            found.into_iter().for_each(|(memory, bytes)| replace_reserve(memory, bytes));
+            replace_reserve(found);
             Ok(())
         })
     }

@@ -44,10 +44,11 @@ pub fn pool() -> Option<&'static ThreadPool> {
             return started.pool.as_ref();
         }
         let threads = threads_wanted();
-        // A thread that starts with no memory left ends the process. A later call may find room.
+        // A thread that starts with no memory left ends the process, so all start now. A later call may find room.
         host::ensure_room(threads * THREAD_BYTES).ok()?;
         let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|n| format!("ferrofire-{n}"));
         let pool = if threads > 1 { builder.build().ok() } else { None };
+        pool.iter().for_each(|pool| _ = pool.broadcast(|_| ()));
         let fresh = Box::into_raw(Box::new(Started { process, pool }));
         if STARTED.compare_exchange(known, fresh, AcqRel, Acquire).is_err() {
             // SAFETY: it was never published.

@@ -26,8 +26,7 @@ pub fn scatter(program: &Program, output: &Buffer) {
         return plan.for_each_block(write);
     }
     // An element takes two stores, which threads could interleave.
-    let (total, step) = (program.shape.len(), plan.capacity());
     Evaluator::with(&plan, &mut |evaluator| {
-        (0..total).step_by(step).for_each(|start| write(evaluator, start..total.min(start + step)));
+        plan.blocks(0..program.shape.len()).for_each(|block| write(evaluator, block));
     });
 }

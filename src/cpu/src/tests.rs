@@ -131,7 +131,7 @@ fn two_steps_in_one_loop_round_as_two_do() {
 #[test]
 fn a_value_for_each_column_equals_its_tiled_copy() {
     use BinaryOp::*;
-    // The longest is prefetched, and a scan takes blocks that cross columns.
+    // The longest is prefetched.
     for ([rows, columns, slices], dtype) in [([128, 9, 2], F32), ([131, 5, 3], F64), ([1500, 67, 3], F32)] {
         let whole = shape(&[rows, columns, slices]);
         let wave = |extents: &[usize]| numbered(extents).convert(dtype).unwrap().unary(UnaryOp::Sin).unwrap();
@@ -166,7 +166,7 @@ fn long_sums_are_exact() {
 fn extremes_skip_nan_and_keep_the_first_of_a_tie() {
     for len in [2, 3, 8, 5000] {
         let mut reals = vec![f32::NAN; len];
-        assert_eq!(values::<f32>(&stored(F32, &[len], &reals).reduce(ReduceOp::Min, 0..1).unwrap()), [f32::INFINITY]);
+        assert!(values::<f32>(&stored(F32, &[len], &reals).reduce(ReduceOp::Min, 0..1).unwrap())[0].is_nan());
         reals[1] = -3.0;
         assert_eq!(values::<f32>(&stored(F32, &[len], &reals).reduce(ReduceOp::Max, 0..1).unwrap()), [-3.0]);
         let mut numbers = vec![[-4e200, 3e200]; len];

@@ -1,6 +1,8 @@
 //! Host memory outside any buffer. Rust ends the process when it cannot be had, so large amounts are asked for first.
 
-use crate::{Result, error};
+use memmap2::MmapMut;
+
+use crate::{Result, ensure, error};
 
 /// The C interface keeps a reserve that covers requests below this.
 const NEGLIGIBLE: usize = 256 << 10;
@@ -18,7 +20,10 @@ pub fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
 }
 
 /// Refuses work that is about to take `bytes` with no way to fail, as other crates do, unless they are there now.
+///
+/// It asks the system, since what the allocator has kept for one thread may be of no use to another.
 #[inline]
 pub fn ensure_room(bytes: usize) -> Result<()> {
-    if bytes < NEGLIGIBLE { Ok(()) } else { reserved::<u8>(bytes).map(|room| drop(std::hint::black_box(room))) }
+    ensure!(bytes < NEGLIGIBLE || MmapMut::map_anon(bytes).is_ok(), NoMemory, "no host memory for {bytes} bytes");
+    Ok(())
 }

@@ -4,28 +4,32 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use bytemuck::Pod;
-use ferrofire_core::Value;
+use ferrofire_core::{Op, Value};
+use ferrofire_loops::kernel::Kernel;
 use smallvec::SmallVec;
 
-use super::plan::{Action, Plan, SLOW};
 use super::prefetch::Prefetcher;
-use super::{Output, Stream, moves};
-use ferrofire_loops::kernel::Kernel;
+use super::schedule::{Action, Instruction, Loading, SLOW, Schedule};
+use super::{Output, Plan, Stream, moves};
 
 #[repr(align(64))]
 struct CacheLine(#[expect(dead_code, reason = "it is only room")] [u8; 64]);
 
 /// Registers that fit this many lines live on the stack, as all do but those of the very longest programs.
-const STACK_LINES: usize = 512;
+const STACK_LINES: usize = 576;
 
 /// A slow step pauses to prefetch after this many elements.
 const PIECE: usize = 256;
 
-struct Slot {
+/// Compiled code reads it too.
+pub struct Slot {
     /// Where the step's values for the current block are.
-    values: *const u8,
+    pub values: *const u8,
     /// Where the step writes them: its register, or an output.
-    target: *mut u8,
+    pub target: *mut u8,
+    /// For a gather: its buffer, and the number of the last element there.
+    pub table: usize,
+    pub last: usize,
     /// For a load that repeats: the block that its register holds, and up to where later blocks have the same values.
     kept: Range<usize>,
     until: usize,
@@ -34,8 +38,10 @@ struct Slot {
 /// Computes a plan's results for one block at a time.
 pub struct Evaluator<'a, 'program> {
     plan: &'a Plan<'program>,
+    schedule: &'a Schedule,
     slots: &'a mut [Slot],
     registers: *mut u8,
+    frame: *mut u8,
     prefetcher: Prefetcher,
     /// The elements of the program, and of the last block.
     total: usize,
@@ -45,26 +51,32 @@ pub struct Evaluator<'a, 'program> {
 impl Evaluator<'_, '_> {
     /// Lends `body` an evaluator on the calling thread.
     pub fn with(plan: &Plan, body: &mut dyn FnMut(&mut Evaluator)) {
-        let lines = plan.width * plan.capacity / size_of::<CacheLine>();
+        let (program, schedule) = (plan.program, &*plan.schedule);
+        let lines = schedule.width * plan.capacity / size_of::<CacheLine>() + schedule.frame_lines;
         let mut stack = MaybeUninit::<[CacheLine; STACK_LINES]>::uninit();
         let mut heap = Vec::<CacheLine>::with_capacity(if lines > STACK_LINES { lines } else { 0 });
         let registers: *mut u8 = if lines > STACK_LINES { heap.as_mut_ptr().cast() } else { stack.as_mut_ptr().cast() };
         let mut slots = SmallVec::<[Slot; 32]>::new();
-        for (instruction, step) in plan.instructions.iter().zip(&plan.program.steps) {
-            let target = registers.wrapping_add(instruction.register * plan.capacity);
-            let values = match instruction.action {
-                Action::Scalar { value, fills: false } => value.as_ptr(),
-                Action::Scalar { value, fills: true } => {
-                    // SAFETY: a scalar that fills has a register of its own.
-                    unsafe { moves::fill(step.dtype, target, value.as_ptr(), plan.capacity) };
-                    target
+        for (home, step) in schedule.homes.iter().zip(&program.steps) {
+            let target = registers.wrapping_add(home.register * plan.capacity);
+            let mut slot = Slot { values: target, target, table: 0, last: 0, kept: 0..0, until: 0 };
+            match step.op {
+                Op::Scalar(n) if home.is_single => slot.values = program.scalars[n as usize].bytes().as_ptr(),
+                // SAFETY: a scalar that fills has a register of its own.
+                Op::Scalar(n) => unsafe {
+                    moves::fill(step.dtype, target, program.scalars[n as usize].bytes().as_ptr(), plan.capacity);
+                },
+                Op::Gather { buffer, .. } => {
+                    let buffer = &program.buffers[buffer as usize];
+                    (slot.table, slot.last) = (buffer.address().0, buffer.bytes() / step.dtype.size() - 1);
                 }
-                _ => target,
-            };
-            slots.push(Slot { values, target, kept: 0..0, until: 0 });
+                _ => {}
+            }
+            slots.push(slot);
         }
-        let (total, prefetcher) = (plan.program.shape.len(), Prefetcher::default());
-        body(&mut Evaluator { plan, slots: &mut slots, registers, prefetcher, total, len: 0 });
+        let (total, prefetcher) = (program.shape.len(), Prefetcher::default());
+        let frame = registers.wrapping_add(schedule.width * plan.capacity);
+        body(&mut Evaluator { plan, schedule, slots: &mut slots, registers, frame, prefetcher, total, len: 0 });
     }
 
     /// Calls `visit` with the first result's values over `range`, in order, and the position of each block's first.
@@ -75,54 +87,56 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    /// Computes every result for a block no longer than [`Plan::capacity`].
+    /// Computes every result for one of the plan's blocks, or for a part of one.
     pub fn run(&mut self, block: Range<usize>) -> &Self {
-        let (plan, slots, len) = (self.plan, &mut *self.slots, block.len());
+        let (plan, schedule, slots, len) = (self.plan, self.schedule, &mut *self.slots, block.len());
         assert!(len <= plan.capacity && block.end <= self.total, "a block outside the plan");
         self.len = len;
         // The elements to prefetch for each unit of effort.
-        let pace = if plan.prefetches { len.div_ceil(plan.effort) } else { 0 };
-        for (n, instruction) in plan.instructions.iter().enumerate() {
-            let target = slots[n].target;
-            match instruction.action {
-                Action::Scalar { .. } | Action::Merged => continue,
-                Action::Compute { kernel, operands } if !plan.prefetches || instruction.effort < SLOW => {
+        let pace = if plan.prefetches { len.div_ceil(schedule.effort) } else { 0 };
+        for &Instruction { step, ref action, effort } in &schedule.instructions {
+            let (n, target) = (step as usize, slots[step as usize].target);
+            match *action {
+                Action::Compute { kernel, operands } if !plan.prefetches || effort < SLOW => {
                     let values = |n: usize| slots[operands[n] as usize].values;
-                    // SAFETY: the plan chose the kernel for these types, and a target that no operand shares.
+                    // SAFETY: the schedule chose the kernel for these types, and a target that no operand shares.
                     unsafe { kernel(target, values(0), values(1), values(2), len) };
-                    self.prefetcher.advance(pace * instruction.effort);
+                    self.prefetcher.advance(pace * effort);
                 }
                 // SAFETY: as above.
-                Action::Compute { kernel, operands } => unsafe {
-                    compute_part(plan, slots, &mut self.prefetcher, n, kernel, operands, 0..len);
+                Action::Compute { kernel, operands: [a, b, _] } => unsafe {
+                    compute_slowly(plan, slots, &mut self.prefetcher, kernel, [step, a, b], effort, len);
                 },
-                Action::ComputeByColumn { kernel, operands, load, stream } => {
-                    plan.streams[stream as usize].levels(&block, |part, element| {
-                        slots[load as usize].values = element;
-                        // SAFETY: as above; the block was checked, so the element lies in its buffer.
-                        unsafe { compute_part(plan, slots, &mut self.prefetcher, n, kernel, operands, part) };
-                    });
+                Action::Run { ref code, ref outputs, .. } => {
+                    // SAFETY: as above. A block that is shorter than a vector lies in registers, which are longer.
+                    unsafe { code.call(slots.as_ptr(), len, self.frame) };
+                    outputs.iter().for_each(|&n| slots[n as usize].values = slots[n as usize].target);
+                    self.prefetcher.advance(pace * effort);
+                    continue;
                 }
-                Action::Gather { buffer, index } => {
-                    let (dtype, indices) = (plan.program.steps[n].dtype, slots[index as usize].values);
+                Action::Gather { index } => {
+                    let (dtypes, indices) =
+                        ([step, index].map(|n| plan.program.dtype(n)), slots[index as usize].values);
                     // SAFETY: an earlier step computed the indices, and a program gathers from no empty buffer.
-                    unsafe { moves::gather(dtype, target, buffer, plan.program.dtype(index), indices, len) };
+                    unsafe { moves::gather(dtypes, target, slots[n].table, slots[n].last, indices, len) };
+                    self.prefetcher.advance(pace * effort);
                 }
-                Action::Load { stream: number, repeats } => {
-                    let stream = &plan.streams[number as usize];
-                    if repeats {
-                        if slots[n].already_holds(stream, &block) {
-                            continue;
-                        }
-                    } else if let Some(values) = stream.contiguous(&block) {
+                Action::Load { stream: number, loading } => {
+                    let stream = &plan.streams[number];
+                    if loading == Loading::Kept && slots[n].already_holds(stream, &block) {
+                        continue;
+                    }
+                    let is_direct = loading == Loading::Whole && len >= schedule.least_len;
+                    if let Some(values) = is_direct.then(|| stream.contiguous(&block)).flatten() {
                         slots[n].values = values;
                         if plan.prefetches {
-                            self.prefetcher.follow(number as usize, values, len, stream.dtype.size());
+                            self.prefetcher.follow(number, values, len, stream.dtype.size());
                         }
                         continue;
                     }
+                    let end = if loading == Loading::Single { block.start + 1 } else { block.end };
                     // SAFETY: the block was checked above.
-                    unsafe { stream.load(&block, target) };
+                    unsafe { stream.load(&(block.start..end), target) };
                 }
             }
             slots[n].values = target;
@@ -158,10 +172,11 @@ impl Evaluator<'_, '_> {
                 self.prefetcher.follow(plan.streams.len() + places.len(), place, block.len(), stream.dtype.size());
             }
             places.push(place);
-            let instruction = &plan.instructions[value as usize];
-            if !is_read && !matches!(instruction.action, Action::Load { repeats: true, .. }) {
+            let home = self.schedule.homes[value as usize];
+            if !is_read && !home.lasts {
+                let direct = place.filter(|_| block.len() >= self.schedule.least_len);
                 self.slots[value as usize].target =
-                    place.unwrap_or(self.registers.wrapping_add(instruction.register * plan.capacity));
+                    direct.unwrap_or(self.registers.wrapping_add(home.register * plan.capacity));
             }
         }
         self.run(block.clone());
@@ -179,31 +194,28 @@ impl Evaluator<'_, '_> {
     }
 }
 
-/// Computes a part of the block for step `n`. A slow step pauses to prefetch.
+/// Computes a slow step, and pauses to prefetch.
 ///
 /// # Safety
-/// The kernel is the step's own and has no third operand, and the others hold the part.
+/// The kernel is the first value's own, and the others are its operands.
 #[inline(always)]
-unsafe fn compute_part(
+unsafe fn compute_slowly(
     plan: &Plan,
     slots: &[Slot],
     prefetcher: &mut Prefetcher,
-    n: usize,
     kernel: Kernel,
-    [a, b, _]: [Value; 3],
-    part: Range<usize>,
+    values: [Value; 3],
+    effort: usize,
+    len: usize,
 ) {
-    let (effort, sizes) = (plan.instructions[n].effort, [plan.spacing(n as Value), plan.spacing(a), plan.spacing(b)]);
-    let piece = if plan.prefetches && effort >= SLOW { PIECE } else { part.len() };
-    let share = if plan.prefetches { (piece * effort).div_ceil(plan.effort) } else { 0 };
-    let mut done = part.start;
-    while done < part.end {
-        let at = |value: Value, size: usize| slots[value as usize].values.wrapping_add(done * size);
-        let (a, b) = (at(a, sizes[1]), at(b, sizes[2]));
+    let spacing = |n: Value| if plan.schedule.homes[n as usize].is_single { 0 } else { plan.program.dtype(n).size() };
+    let ([own, a, b], sizes) = (values.map(|n| &slots[n as usize]), values.map(spacing));
+    let share = (PIECE * effort).div_ceil(plan.schedule.effort);
+    for done in (0..len).step_by(PIECE) {
+        let (a, b) = (a.values.wrapping_add(done * sizes[1]), b.values.wrapping_add(done * sizes[2]));
         // SAFETY: the caller's promise.
-        unsafe { kernel(slots[n].target.add(done * sizes[0]), a, b, b, piece.min(part.end - done)) };
+        unsafe { kernel(own.target.add(done * sizes[0]), a, b, b, PIECE.min(len - done)) };
         prefetcher.advance(share);
-        done += piece;
     }
 }
 

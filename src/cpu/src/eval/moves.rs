@@ -52,23 +52,6 @@ impl<'a> Stream<'a> {
         Some((self.address + first as usize * self.dtype.size()) as *mut u8)
     }
 
-    /// How many neighbouring elements are one element of the buffer.
-    pub(super) fn level_len(&self) -> usize {
-        if self.address == 0 { 1 } else { self.walk.level_len() }
-    }
-
-    /// Divides a block into such stretches, counted from its start, and gives each one's element.
-    #[inline(always)]
-    pub(super) fn levels(&self, block: &Range<usize>, mut visit: impl FnMut(Range<usize>, *const u8)) {
-        self.walk.patches(block, |done, Patch { run: Run { first, len, .. }, rows, row_stride }| {
-            for row in 0..rows {
-                let position = first.expect("a walk with no edge") + row as isize * row_stride;
-                let element = self.address + position as usize * self.dtype.size();
-                visit(done + row * len..done + (row + 1) * len, element as *const u8);
-            }
-        });
-    }
-
     /// # Safety
     /// The block lies in the shape, and `register` has room for it.
     pub(super) unsafe fn load(&self, block: &Range<usize>, register: *mut u8) {
@@ -175,12 +158,19 @@ pub unsafe fn fill(dtype: DType, register: *mut u8, value: *const u8, len: usize
     });
 }
 
-/// Reads the elements that `indices` number, clamped to the buffer.
+/// Reads the elements at `address` that `indices` number, clamped to the one numbered `last`.
 ///
 /// # Safety
-/// `indices` holds `len` of `index`, `register` has room for as many of `dtype`, and the buffer is not empty.
-pub unsafe fn gather(dtype: DType, register: *mut u8, buffer: &Buffer, index: DType, indices: *const u8, len: usize) {
-    let (address, last) = (buffer.address().0, (buffer.bytes() / dtype.size() - 1) as isize);
+/// `indices` holds `len` of `index`, `register` has room for as many of `dtype`, and the elements exist.
+pub unsafe fn gather(
+    [dtype, index]: [DType; 2],
+    register: *mut u8,
+    address: usize,
+    last: usize,
+    indices: *const u8,
+    len: usize,
+) {
+    let last = last as isize;
     with_type!(dtype, T in bits => with_type!(index, I in index => for n in 0..len {
         // SAFETY: the position is clamped, and the caller vouches for the rest.
         unsafe {

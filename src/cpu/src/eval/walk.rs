@@ -103,12 +103,6 @@ impl<'a> Walk<'a> {
         spans.flatten()
     }
 
-    /// How many neighbouring elements share each position. With an edge, 1.
-    pub fn level_len(&self) -> usize {
-        let is_level = self.axes[0].stride == 0 && self.axes.iter().all(|axis| axis.edge.is_none());
-        if is_level { self.axes[0].extent } else { 1 }
-    }
-
     /// The position of the block's first element, if the others follow it directly.
     #[inline]
     pub fn contiguous(&self, block: &Range<usize>) -> Option<isize> {

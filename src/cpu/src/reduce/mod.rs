@@ -8,11 +8,12 @@ mod totals;
 use std::ops::Range;
 
 use ferrofire_core::{Program, Result, Shape, View};
-use stages::Stages;
-pub use stages::holds_lines;
+pub use stages::{Stages, holds_lines};
+
+use crate::eval::Prepared;
 
 pub fn reduce(program: &Program, dims: Range<usize>, outputs: &[View]) -> Result<()> {
-    match program.prepared(|| Stages::of(program, dims.clone(), outputs)) {
+    match Prepared::of(program).stages.get_or_init(|| Stages::of(program, dims.clone(), outputs)) {
         Some(stages) => stages.run(program, dims, outputs),
         None => totals::fold(program, program.shape.split(dims.clone()), inner(&program.shape, &dims), outputs),
     }
