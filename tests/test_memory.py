@@ -71,3 +71,16 @@ def test_events_order_two_devices(script):
         print(refusal(af, af.call, "af_mark_event", event)[1])
     """
     assert "released" in script(text, POCL_DEVICES="pthread pthread")
+
+
+def test_an_empty_array_has_no_address(script):
+    text = """
+        import signal
+        signal.alarm(20)
+        for name in ("af_get_device_ptr", "af_get_raw_ptr"):
+            for empty in (constant(af, 1, []), af.new("af_create_handle", 2, dims_of([0, 3]), 0)):
+                print(ask(af, name, C.c_void_p, empty))
+                af.call("af_lock_array", empty)
+                af.call("af_unlock_array", empty)
+    """
+    assert script(text).split() == ["None"] * 4

@@ -57,7 +57,7 @@ def test_replay(af, backend, family):
 def test_replay_on_narrower_simd(unified, family, level):
     if NARROWER_LEVELS[level] not in Path("/proc/cpuinfo").read_text().split():
         pytest.skip(f"this processor has nothing wider than {level}")
-    replay(unified, "cpu", family, AF_CPU_SIMD=level)
+    replay(unified, "cpu", family, AF_CPU_SIMD=level, AF_CPU_JIT="1")
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -4,6 +4,7 @@ import ctypes as C
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from arrays import ARG, ask, memory, refusal, sample
 
@@ -54,11 +55,24 @@ def test_products(af, dtype):
         np.testing.assert_allclose(got, seen @ x, atol=1e-4)
 
 
-def test_a_transposed_product_sees_changed_indices(af):
+@pytest.mark.parametrize("width", [1, 21])
+def test_products_with_rows_of_every_length(af, width):
+    rng, columns = np.random.default_rng(0), 30_000
+    lengths = rng.permutation([0] * 40 + [1] * 300 + [2**n + n for n in range(15)] + [columns, 2048, 4096])
+    indices = np.concatenate([np.sort(rng.choice(columns, length, replace=False)) for length in lengths])
+    parts, shape = (sample((len(indices),)).ravel(), indices, np.r_[0, lengths.cumsum()]), (len(lengths), columns)
+    matrix, x = from_parts(af, shape, parts[0], parts[2], indices, CSR), sample((columns, width))[:, :, 0, 0]
+    got = af.new("af_matmul", matrix, af.upload(x), 0, 0).host()[:, :, 0, 0]
+    np.testing.assert_allclose(got, csr_array(parts, shape) @ x.astype("f8"), atol=1e-3)
+
+
+def test_a_transposed_product_sees_changed_parts(af):
     matrix, ones = from_parts(af, (2, 2), [1, 2], [0, 1, 2], [0, 1], CSR), af.upload(np.ones(2, "f4"))
     assert af.new("af_matmul", matrix, ones, 1, 0).host().ravel().tolist() == [1, 2]
     af.call("af_write_array", af.new("af_sparse_get_col_idx", matrix), (C.c_int * 2)(1, 0), 8, 1)
     assert af.new("af_matmul", matrix, ones, 1, 0).host().ravel().tolist() == [2, 1]
+    af.call("af_write_array", af.new("af_sparse_get_values", matrix), (C.c_float * 2)(5, 7), 8, 1)
+    assert af.new("af_matmul", matrix, ones, 1, 0).host().ravel().tolist() == [7, 5]
 
 
 def test_arithmetic(af):

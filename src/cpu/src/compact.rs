@@ -38,7 +38,7 @@ pub fn compact(program: &Program) -> Result<(Buffer, usize)> {
 }
 
 /// Returns how many bits it set.
-fn pack(flags: &[u8], words: &mut [u64]) -> usize {
+pub fn pack(flags: &[u8], words: &mut [u64]) -> usize {
     vectorized(
         #[inline(always)]
         move |_| {

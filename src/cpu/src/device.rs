@@ -3,12 +3,14 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use ferrofire_core::device::{DeviceInfo, Draw, Factorizations, Fused, Memory, Random, Scan};
+use ferrofire_core::device::{
+    Comparison, Csr, DeviceInfo, Draw, Factorizations, Fused, Memory, Random, Scan, Shortcuts, Slide, Taps,
+};
 use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Program, Result, Shape, View, ensure, host, trace};
 
 use crate::element::Elements;
 use crate::parallel::copy;
-use crate::{compact, fourier, histogram, info, map, platform, random, reduce, scan, scatter};
+use crate::{compact, fourier, histogram, info, linear, map, platform, random, reduce, scan, scatter, windows};
 
 pub(crate) struct Cpu {
     info: DeviceInfo,
@@ -31,7 +33,21 @@ impl Device for Cpu {
     }
 
     fn small_factorizations(&'static self) -> Option<&'static dyn Factorizations> {
-        Some(&crate::linear::Small)
+        Some(&linear::Small)
+    }
+
+    fn shortcuts(&'static self) -> Option<&'static dyn Shortcuts> {
+        Some(self)
+    }
+}
+
+impl Shortcuts for Cpu {
+    fn compare(&self, slide: &Slide, taps: Taps, comparison: Comparison, output: &Buffer) -> Result<()> {
+        windows::compare(slide, taps, comparison, output)
+    }
+
+    fn sparse_sum(&self, terms: [&Csr; 2]) -> Result<Option<([Buffer; 3], usize)>> {
+        linear::sparse_sum(terms)
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use cudarc::driver::sys::{self, CUcontext, CUdevice, CUdeviceptr, CUevent, CUfunction, CUstream};
 use ferrofire_core::device::Event;
-use ferrofire_core::{Address, DeviceRef, Error, Lock, Result};
+use ferrofire_core::{Address, DeviceRef, Error, Lock, Result, trace};
 use ferrofire_gpu::{Arguments, Blas, Driver, FftLibrary, Kernel, Lapack, Layers};
 use smallvec::SmallVec;
 
@@ -149,6 +149,7 @@ impl Driver for Cuda {
     }
 
     fn free(&self, address: Address) {
+        let _span = trace::span("wait", "free");
         // This fails only once the context is lost or the process is exiting, and the memory is then gone already.
         // SAFETY: `allocate` gave the address, and the work that uses it has finished.
         let _ = self.with_stream(|stream| unsafe {

@@ -122,7 +122,7 @@ impl Memory for Gpu {
     }
 
     fn download(&self, target: &mut [u8], source: &Buffer, offset: usize) -> Result<()> {
-        let _span = trace::transfer("download", target.len());
+        let _spans = (trace::span("wait", "download"), trace::transfer("download", target.len()));
         self.driver.download(target, source.address(), offset)
     }
 
@@ -131,6 +131,7 @@ impl Memory for Gpu {
     }
 
     fn synchronize(&self) -> Result<()> {
+        let _span = trace::span("wait", "synchronize");
         self.driver.synchronize()
     }
 

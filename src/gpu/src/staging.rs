@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ferrofire_core::device::Event;
-use ferrofire_core::{Address, Lock, Result};
+use ferrofire_core::{Address, Lock, Result, trace};
 
 use crate::Driver;
 
@@ -27,6 +27,7 @@ impl Staging {
     /// `source` may be reused as soon as this returns.
     pub fn upload(&self, driver: &dyn Driver, target: Address, offset: usize, source: &[u8]) -> Result<()> {
         if source.len() > HALF {
+            let _span = trace::span("wait", "upload");
             return driver.upload(target, offset, source).and_then(|()| driver.synchronize());
         }
         let ring = &mut *self.0.lock();

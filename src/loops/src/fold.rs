@@ -84,6 +84,21 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Loops<M, T, N> {
         }
     }
 
+    /// Takes a member of every group at a time, so that no step waits for the last.
+    fn by_members(count: usize, values: [&[T]; N], output: [&mut [T]; N]) {
+        for member in 0..count {
+            for n in 0..output[0].len() {
+                let value = from_fn(|plane| values[plane][n * count + member]);
+                let total = match member {
+                    0 if M::PICKS => M::combine(M::IDENTITY, value),
+                    0 => value,
+                    _ => M::combine(from_fn(|plane| output[plane][n]), value),
+                };
+                (0..N).for_each(|plane| output[plane][n] = total[plane]);
+            }
+        }
+    }
+
     /// The slices come by reference: copying them just after they were written would stall each short pass.
     fn pairs(values: &[&[T]; N], output: &mut [&mut [T]; N]) {
         vectorized(
@@ -185,11 +200,13 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Fold for Loops<M, T, N> {
         }
         match count {
             2 => Self::pairs(&values, &mut output),
-            3 => vectorized(
+            3 | 5 => vectorized(
                 #[inline(always)]
-                move |_| Self::groups_of(3, values, output),
+                move |_| {
+                    if count == 3 { Self::groups_of(3, values, output) } else { Self::groups_of(5, values, output) }
+                },
             ),
-            _ => Self::groups_of(count, values, output),
+            _ => Self::by_members(count, values, output),
         }
     }
 }

@@ -3,11 +3,16 @@
 //! Operands broadcast. Their types must be those that the operation documents: promotion is the caller's job.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::{Array, Contents};
 use crate::device::{self, Scan};
 use crate::graph::{Kind, Mark, Named, Node, Operands, Recipe, Shared};
-use crate::{BinaryOp, DType, DeviceRef, Layout, Program, ReduceOp, Result, Scalar, Shape, UnaryOp, View, ensure, run};
+use crate::plan::Reason;
+use crate::{
+    BinaryOp, Buffer, DType, DeviceRef, Layout, MAX_RANK, Program, ReduceOp, Result, Scalar, Shape, UnaryOp, View,
+    ensure, run,
+};
 
 /// A node over `operands`, some of which are stored first if the graph would grow too deep or press on memory.
 #[inline(always)]
@@ -111,6 +116,19 @@ impl Array {
     /// Folds the neighbouring dimensions `dims`, none of them empty, to extent 1.
     pub fn reduce(&self, op: ReduceOp, dims: Range<usize>) -> Result<Self> {
         Self::fold(op, &[self], dims)
+    }
+
+    /// The fold of all its elements, on the host. Stored ones need no plan.
+    pub fn total(&self, op: ReduceOp) -> Result<Scalar> {
+        let (device, dtype, shape) = (self.device(), self.dtype(), self.shape());
+        let (first, last) = (shape.iter().position(|&extent| extent > 1), shape.rank());
+        let Some((first, view)) = first.zip(self.in_memory()) else {
+            return self.reduce(op, 0..MAX_RANK)?.first();
+        };
+        let buffer = Arc::new(run::with_room(device, || Buffer::scratch(device, dtype.size()))?);
+        let (output, mut bytes) = ([View { buffer, layout: Layout::packed(Shape::SCALAR) }], [0; 16]);
+        Program::folding(op, shape, dtype, view).reduce(device, first..last, &output, Reason::Wanted)?;
+        device.download(&mut bytes[..dtype.size()], &output[0].buffer, 0).map(|()| Scalar::from_bytes(dtype, &bytes))
     }
 
     /// The label of the least of these ranks along `dims`. See [`ReduceOp::Least`].

@@ -101,19 +101,26 @@ impl Array {
             return Ok(View { buffer: Arc::new(Buffer::new(self.device(), 0)?), layout: self.layout() });
         }
         loop {
-            let contents = self.0.contents.lock();
-            if !matches!(*contents, Contents::Lazy(_))
-                && let Some(buffer) = contents.with_node(|node| node.buffer().cloned())
-            {
-                return Ok(View { buffer, layout: contents.layout(self.shape()) });
+            if let Some(view) = self.own_memory() {
+                return Ok(view);
             }
-            drop(contents);
             self.eval()?;
         }
     }
 
+    #[inline(always)]
+    fn own_memory(&self) -> Option<View> {
+        let contents = self.0.contents.lock();
+        let buffer =
+            (!matches!(*contents, Contents::Lazy(_))).then(|| contents.with_node(|node| node.buffer().cloned()))??;
+        Some(View { buffer, layout: contents.layout(self.shape()) })
+    }
+
     /// Its elements where they lie already, if it is only a rearrangement that `takes` accepts; else [`Self::stored`].
     pub fn stored_as(&self, takes: impl FnOnce(&Layout) -> bool) -> Result<View> {
+        if let Some(view) = self.own_memory() {
+            return Ok(view);
+        }
         let (node, layout) = self.snapshot();
         if let Some(Recipe { kind: Kind::Move(access), operands }) = node.recipe()
             && access.edges.is_empty()
@@ -175,6 +182,20 @@ impl Array {
         let mut bytes = [0; 16];
         self.read_into(&mut bytes[..self.dtype().size()])?;
         Ok(Scalar::from_bytes(self.dtype(), &bytes))
+    }
+
+    /// The first element of each, for one wait.
+    pub fn firsts<const N: usize>(arrays: [&Self; N]) -> Result<[Scalar; N]> {
+        const ROOM: usize = 16;
+        Self::eval_all(&arrays.map(Self::clone))?;
+        let (device, mut bytes) = (arrays[0].device(), [[0; ROOM]; N]);
+        let together = Buffer::scratch(device, N * ROOM)?;
+        for (n, array) in arrays.iter().enumerate() {
+            let (View { buffer, layout }, size) = (array.stored()?, array.dtype().size());
+            device.copy(&together, n * ROOM, &buffer, layout.offset * size, size)?;
+        }
+        device.download(bytes.as_flattened_mut(), &together, 0)?;
+        Ok(std::array::from_fn(|n| Scalar::from_bytes(arrays[n].dtype(), &bytes[n])))
     }
 
     /// The array itself if it is on `device`, else a copy there.

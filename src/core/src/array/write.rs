@@ -30,6 +30,9 @@ impl Array {
         if let Some(writable) = self.writable_now() {
             return Ok(writable);
         }
+        if self.is_empty() {
+            return Ok(Writable { view: self.stored()?, _turn: self.device().pool().watch.turn(false) });
+        }
         self.eval()?;
         run::release_readers(&self.snapshot().0)?;
         let turn = self.device().pool().watch.turn(true);

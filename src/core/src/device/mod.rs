@@ -13,6 +13,7 @@ mod products;
 mod random;
 mod recurrence;
 mod regions;
+mod shortcuts;
 mod sort;
 mod windows;
 
@@ -26,6 +27,7 @@ pub use products::{Csr, Gemm, Matrices, Products, Transform};
 pub use random::{Distribution, Draw, Generator, Random};
 pub use recurrence::{Feedback, Recurrence};
 pub use regions::Regions;
+pub use shortcuts::{Comparison, Shortcuts};
 pub use sort::{Coding, Packed, Payload, Runs, Sort};
 pub use windows::{Border, Layer, Pass, Slide, Taps, Windows};
 
@@ -38,6 +40,10 @@ pub trait Device:
 
     /// Routines that take a whole stack at once, where no side exceeds [`SMALL_SIDE`].
     fn small_factorizations(&'static self) -> Option<&'static dyn Factorizations> {
+        None
+    }
+
+    fn shortcuts(&'static self) -> Option<&'static dyn Shortcuts> {
         None
     }
 }

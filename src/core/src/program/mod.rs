@@ -13,7 +13,8 @@ pub use transposition::{Axis, Transposition};
 use crate::plan::Reason;
 use crate::sync::Counted;
 use crate::{
-    Access, BinaryOp, Buffer, DType, DeviceRef, MAX_RANK, ReduceOp, Result, Scalar, Shape, UnaryOp, View, trace,
+    Access, BinaryOp, Buffer, DType, DeviceRef, Lock, MAX_RANK, ReduceOp, Result, Scalar, Shape, UnaryOp, View, device,
+    trace,
 };
 
 /// The number of an earlier step.
@@ -205,6 +206,24 @@ impl Program {
             DType::ALL.map(|dtype| Code::new(vec![Step { dtype, op: Op::Load { buffer: 0, access: 0 } }], vec![0]))
         });
         let mut program = Self::new(shape, LOADS[dtype as usize].clone());
+        program.buffers.push(buffer);
+        program.accesses.push(Access::from(&layout));
+        program
+    }
+
+    /// One that folds `view`, by any operation on single values.
+    pub(crate) fn folding(op: ReduceOp, shape: Shape, dtype: DType, View { buffer, layout }: View) -> Self {
+        // A code serves one device, which keeps its preparation with it.
+        type Known = Vec<(DeviceRef, ReduceOp, DType, Counted<Code>)>;
+        static FOLDS: Lock<Known> = Lock::new(Vec::new());
+        let (device, mut known) = (buffer.device(), FOLDS.lock());
+        let found = known.iter().position(|own| (own.1, own.2) == (op, dtype) && device::same(own.0, device));
+        let place = found.unwrap_or_else(|| {
+            let steps = [Op::Load { buffer: 0, access: 0 }, Op::Fold(op, 0, 0)].map(|op| Step { dtype, op });
+            known.push((device, op, dtype, Code::new(steps.into(), vec![1])));
+            known.len() - 1
+        });
+        let mut program = Self::new(shape, known[place].3.clone());
         program.buffers.push(buffer);
         program.accesses.push(Access::from(&layout));
         program

@@ -93,7 +93,7 @@ impl Evaluator<'_, '_> {
         assert!(len <= plan.capacity && block.end <= self.total, "a block outside the plan");
         self.len = len;
         // The elements to prefetch for each unit of effort.
-        let pace = if plan.prefetches { len.div_ceil(schedule.effort) } else { 0 };
+        let pace = if plan.prefetches { len.div_ceil(schedule.effort.max(1)) } else { 0 };
         for &Instruction { step, ref action, effort } in &schedule.instructions {
             let (n, target) = (step as usize, slots[step as usize].target);
             match *action {
@@ -130,9 +130,12 @@ impl Evaluator<'_, '_> {
                     if let Some(values) = is_direct.then(|| stream.contiguous(&block)).flatten() {
                         slots[n].values = values;
                         if plan.prefetches {
-                            self.prefetcher.follow(number, values, len, stream.dtype.size());
+                            self.prefetcher.follow(number, behind(values, len * stream.dtype.size()), len);
                         }
                         continue;
+                    }
+                    if plan.prefetches && loading == Loading::Whole && block.end < self.total {
+                        self.prefetcher.follow(number, stream.span(block.end, len), len);
                     }
                     let end = if loading == Loading::Single { block.start + 1 } else { block.end };
                     // SAFETY: the block was checked above.
@@ -169,7 +172,8 @@ impl Evaluator<'_, '_> {
         for &Output { value, ref stream, is_read } in outputs {
             let place = stream.contiguous(&block);
             if let Some(place) = place.filter(|_| plan.prefetches && !is_read) {
-                self.prefetcher.follow(plan.streams.len() + places.len(), place, block.len(), stream.dtype.size());
+                let span = behind(place, block.len() * stream.dtype.size());
+                self.prefetcher.follow(plan.streams.len() + places.len(), span, block.len());
             }
             places.push(place);
             let home = self.schedule.homes[value as usize];
@@ -192,6 +196,12 @@ impl Evaluator<'_, '_> {
         }
         self
     }
+}
+
+/// As many bytes again as those at `values`.
+#[inline]
+fn behind(values: *const u8, bytes: usize) -> Range<usize> {
+    values.addr() + bytes..values.addr() + 2 * bytes
 }
 
 /// Computes a slow step, and pauses to prefetch.

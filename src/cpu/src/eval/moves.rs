@@ -12,6 +12,9 @@ use ferrofire_loops::with_type;
 
 /// A run shorter than this is not worth a vector loop of its own.
 const SHORT_RUN: usize = 8;
+const VECTOR: usize = 16;
+/// Leading dimensions of so few elements in all are read an element at a time, across many of them.
+const SHORT_UNIT: usize = 32;
 
 /// The elements of a buffer in the order of a program's index space.
 pub struct Stream<'a> {
@@ -52,6 +55,17 @@ impl<'a> Stream<'a> {
         Some((self.address + first as usize * self.dtype.size()) as *mut u8)
     }
 
+    /// The addresses that `len` elements from `element` on will probably have, if they lie close together.
+    #[inline]
+    pub(super) fn span(&self, element: usize, len: usize) -> Range<usize> {
+        let (Run { first, stride, .. }, size) = (self.walk.run_from(element), self.dtype.size() as isize);
+        let Some(first) = first.filter(|_| self.address != 0 && stride.abs() <= 4) else { return 0..0 };
+        let reach = len as isize * stride;
+        let [start, end] =
+            [reach.min(0), reach.max(0)].map(|end| self.address.wrapping_add_signed((first + end) * size));
+        start..end
+    }
+
     /// # Safety
     /// The block lies in the shape, and `register` has room for it.
     pub(super) unsafe fn load(&self, block: &Range<usize>, register: *mut u8) {
@@ -79,14 +93,37 @@ impl<'a> Stream<'a> {
 /// # Safety
 /// `register` has room for the block.
 unsafe fn load<T: Pod>(walk: &Walk, block: &Range<usize>, register: *mut T, read: impl Fn(isize) -> T + Copy) {
-    walk.patches(block, |done, Patch { run: Run { first, stride, len }, rows, row_stride }| {
+    let is_aligned = |(unit, _): &(usize, _)| block.start.is_multiple_of(*unit) && block.end.is_multiple_of(*unit);
+    if let Some((unit, [short, rest])) = walk.split_short(SHORT_UNIT).filter(is_aligned) {
+        let mut offsets = [None; SHORT_UNIT];
+        (0..unit).for_each(|n| offsets[n] = short.run_from(n).first);
+        return rest.patches(
+            &(block.start / unit..block.end / unit),
+            |done, Patch { run, rows, row_stride, pitch }| {
+                for (row, (n, offset)) in
+                    (0..rows).flat_map(|row| offsets[..unit].iter().enumerate().map(move |own| (row, own)))
+                {
+                    let first =
+                        run.first.zip(*offset).map(|(first, offset)| first + offset + row as isize * row_stride);
+                    for k in 0..run.len {
+                        let value = first.map_or(T::zeroed(), |first| read(first + k as isize * run.stride));
+                        // SAFETY: the patches divide the block's units among them.
+                        unsafe { register.add((done + row * pitch + k) * unit + n).write_unaligned(value) };
+                    }
+                }
+            },
+        );
+    }
+    walk.patches(block, |done, Patch { run: Run { first, stride, len }, rows, row_stride, pitch }| {
         // SAFETY: the patches divide the block among them.
         let write = move |n: usize, value| unsafe { register.add(done + n).write_unaligned(value) };
-        let Some(first) = first else { return (0..rows * len).for_each(|n| write(n, T::zeroed())) };
+        let Some(first) = first else {
+            return (0..rows).for_each(|row| (0..len).for_each(|n| write(row * pitch + n, T::zeroed())));
+        };
         if len < SHORT_RUN {
             for n in 0..len {
                 let first = first + n as isize * stride;
-                (0..rows).for_each(|row| write(row * len + n, read(first + row as isize * row_stride)));
+                (0..rows).for_each(|row| write(row * pitch + n, read(first + row as isize * row_stride)));
             }
             return;
         }
@@ -94,7 +131,7 @@ unsafe fn load<T: Pod>(walk: &Walk, block: &Range<usize>, register: *mut T, read
             #[inline(always)]
             move |_| {
                 for row in 0..rows {
-                    let (first, row) = (first + row as isize * row_stride, row * len);
+                    let (first, row) = (first + row as isize * row_stride, row * pitch);
                     let fill = read(first);
                     match stride {
                         0 => {
@@ -102,14 +139,21 @@ unsafe fn load<T: Pod>(walk: &Walk, block: &Range<usize>, register: *mut T, read
                                 write(row + n, fill)
                             }
                         }
-                        1 => {
-                            for n in 0..len {
-                                write(row + n, read(first + n as isize))
+                        1 if len >= VECTOR => {
+                            // The last vector ends with the run, so no element is left for a scalar loop.
+                            for start in (0..len).step_by(VECTOR).map(|start| start.min(len - VECTOR)) {
+                                let values: [T; VECTOR] = std::array::from_fn(|n| read(first + (start + n) as isize));
+                                (0..VECTOR).for_each(|n| write(row + start + n, values[n]));
                             }
                         }
                         -1 => {
                             for n in 0..len {
                                 write(row + n, read(first - n as isize))
+                            }
+                        }
+                        2 => {
+                            for n in 0..len {
+                                write(row + n, read(first + 2 * n as isize))
                             }
                         }
                         _ => {
@@ -127,12 +171,12 @@ unsafe fn load<T: Pod>(walk: &Walk, block: &Range<usize>, register: *mut T, read
 /// # Safety
 /// As for [`Stream::store`].
 unsafe fn store<T>(walk: &Walk, block: &Range<usize>, values: *const T, buffer: *mut T) {
-    walk.patches(block, |done, Patch { run: Run { first, stride, len }, rows, row_stride }| {
+    walk.patches(block, |done, Patch { run: Run { first, stride, len }, rows, row_stride, pitch }| {
         let Some(first) = first else { return };
         for row in 0..rows {
             // SAFETY: the patches divide the block among them, and lie in the buffer.
             unsafe {
-                let (from, to) = (values.add(done + row * len), buffer.offset(first + row as isize * row_stride));
+                let (from, to) = (values.add(done + row * pitch), buffer.offset(first + row as isize * row_stride));
                 if stride == 1 && len >= SHORT_RUN {
                     to.cast::<u8>().copy_from_nonoverlapping(from.cast(), len * size_of::<T>());
                 } else {

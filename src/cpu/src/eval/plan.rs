@@ -13,7 +13,7 @@ use crate::parallel;
 /// The bytes of the L1 cache that a block's registers may take.
 const CACHE_SHARE: usize = 32 << 10;
 const MIN_BLOCK: usize = 128;
-/// Loops hand blocks to each other fastest at so many bytes. A program with only one gains from longer ones.
+/// Loops hand blocks to each other fastest at so many bytes. A program that only loads gains from longer ones.
 const BLOCK_BYTES: usize = 4 << 10;
 /// The work of one task, where 1 is a simple step's work on one byte.
 const TASK_COST: usize = 1 << 21;
@@ -48,7 +48,7 @@ pub struct Plan<'a> {
     block: usize,
     /// Blocks do not cross a multiple of this, so that they lie in one piece of each buffer.
     row: usize,
-    /// Whether there are buffers beyond the cache, and work to do while they are fetched.
+    /// Whether there are buffers beyond the cache.
     pub(super) prefetches: bool,
     /// How often the program goes over a large input that it broadcasts.
     laps: usize,
@@ -170,7 +170,7 @@ impl<'a> Plan<'a> {
             match stream.walk.repeats().last() {
                 Some((period, _)) if period * stream.dtype.size() > FAR => self.laps = len / period,
                 Some(_) => {}
-                None => self.prefetches |= loops > 1 && len * stream.dtype.size() > FAR,
+                None => self.prefetches |= len * stream.dtype.size() > FAR,
             }
             for seam in stream.walk.seams() {
                 if seam < MIN_BLOCK {
@@ -181,7 +181,7 @@ impl<'a> Plan<'a> {
             }
         }
         // A multiple of 64 keeps every register aligned to a cache line.
-        let bytes = if loops > 1 { BLOCK_BYTES } else { 4 * BLOCK_BYTES };
+        let bytes = if loops > 0 { BLOCK_BYTES } else { 4 * BLOCK_BYTES };
         self.capacity = len.next_multiple_of(64).min(bytes >> widest.ilog2());
         if self.capacity * width > CACHE_SHARE {
             self.capacity = (CACHE_SHARE / width / MIN_BLOCK * MIN_BLOCK).max(MIN_BLOCK);

@@ -3,6 +3,8 @@
 //! A step reads one or two buffers in a burst and the next steps read none, which leaves the processor's own
 //! prefetcher idle most of the time. A few requests after each bit of work keep every buffer flowing.
 
+use std::ops::Range;
+
 use ferrofire_loops::simd::prefetch;
 use smallvec::SmallVec;
 
@@ -23,14 +25,13 @@ pub struct Prefetcher {
 }
 
 impl Prefetcher {
-    /// Notes that stream number `stream` has a block at `values`, and expects another behind it.
+    /// Notes the addresses that stream number `stream` has in the next block, of `len` elements.
     #[inline]
-    pub fn follow(&mut self, stream: usize, values: *const u8, len: usize, size: usize) {
+    pub fn follow(&mut self, stream: usize, span: Range<usize>, len: usize) {
         if stream >= self.cursors.len() {
             self.cursors.resize(stream + 1, Cursor::default());
         }
-        let (next, end) = (values.addr() + len * size, values.addr() + 2 * len * size);
-        self.cursors[stream] = Cursor { next, end, size };
+        self.cursors[stream] = Cursor { next: span.start, end: span.end, size: span.len().div_ceil(len) };
     }
 
     /// Asks for the next `len` elements of each stream.

@@ -14,12 +14,14 @@ pub struct Run {
     pub len: usize,
 }
 
-/// A run that repeats `rows` times, `row_stride` further each time. It lets short dimensions share their set-up.
+/// A run that repeats `rows` times, `row_stride` further in memory and `pitch` elements later each time. It lets short
+/// dimensions share their set-up.
 #[derive(Clone, Copy)]
 pub struct Patch {
     pub run: Run,
     pub rows: usize,
     pub row_stride: isize,
+    pub pitch: usize,
 }
 
 /// One or more neighbouring dimensions that step as one.
@@ -103,6 +105,22 @@ impl<'a> Walk<'a> {
         spans.flatten()
     }
 
+    /// Where several short axes lead: a walk over those, and one over the rest.
+    pub fn split_short(&self, most: usize) -> Option<(usize, [Self; 2])> {
+        let (count, len) =
+            self.seams().enumerate().take_while(|&(_, len)| len <= most).last().filter(|&(last, _)| last > 0)?;
+        let (short, rest) = self.axes.split_at(count + 1);
+        Some((len, [Self { offset: 0, axes: short.into() }, Self { offset: self.offset, axes: rest.into() }]))
+    }
+
+    /// The first run from an element on.
+    #[inline]
+    pub fn run_from(&self, element: usize) -> Run {
+        let coordinates = self.coordinates(element);
+        let run = self.axes[0].run(coordinates[0]);
+        Run { first: run.first.zip(self.columns(&coordinates).0).map(|(a, b)| a + b), ..run }
+    }
+
     /// The position of the block's first element, if the others follow it directly.
     #[inline]
     pub fn contiguous(&self, block: &Range<usize>) -> Option<isize> {
@@ -113,26 +131,30 @@ impl<'a> Walk<'a> {
                 (row + block.len() <= extent).then(|| self.offset + column as isize * stride + row as isize)
             }
             _ => {
-                let Run { first, stride, len } = self.patch(&self.coordinates(block.start)).run;
+                let Run { first, stride, len } = self.run_from(block.start);
                 first.filter(|_| stride == 1 && len >= block.len())
             }
         }
     }
 
-    /// Covers the block in order. `visit` also gets the number of elements before the patch.
+    /// Covers the block. `visit` also gets the number of elements before the patch.
     #[inline(always)]
     pub fn patches(&self, block: &Range<usize>, mut visit: impl FnMut(usize, Patch)) {
-        let (mut coordinates, mut done) = (self.coordinates(block.start), 0);
+        let (mut coordinates, mut done, pitch) = (self.coordinates(block.start), 0, self.axes[0].extent);
         while done < block.len() {
-            let (mut patch, left) = (self.patch(&coordinates), block.len() - done);
-            patch.run.len = patch.run.len.min(left);
-            if patch.rows * patch.run.len > left {
-                patch.rows = left / patch.run.len;
+            // The rest of a column, or else as many whole columns as lie evenly.
+            let (left, (base, most, row_stride)) = (block.len() - done, self.columns(&coordinates));
+            let rows = if coordinates[0] == 0 && left >= 2 * pitch { most.min(left / pitch) } else { 1 };
+            let end = pitch.min(coordinates[0] + left);
+            while coordinates[0] < end {
+                let Run { first, stride, len } = self.axes[0].run(coordinates[0]);
+                let run =
+                    Run { first: first.zip(base).map(|(a, b)| a + b), stride, len: len.min(end - coordinates[0]) };
+                visit(done, Patch { run, rows, row_stride, pitch });
+                (done, coordinates[0]) = (done + run.len, coordinates[0] + run.len);
             }
-            visit(done, patch);
-            done += patch.rows * patch.run.len;
-            coordinates[0] += patch.run.len;
-            coordinates[1] += patch.rows - 1;
+            done += (rows - 1) * pitch;
+            coordinates[1] += rows - 1;
             for (n, axis) in self.axes[..self.axes.len() - 1].iter().enumerate() {
                 if coordinates[n] == axis.extent {
                     coordinates[n] = 0;
@@ -152,18 +174,17 @@ impl<'a> Walk<'a> {
         coordinates
     }
 
-    /// The largest patch that begins at `coordinates`.
+    /// Where the column at `coordinates` begins, how many lie evenly from it on, and how far apart.
     #[inline]
-    fn patch(&self, coordinates: &[usize; MAX_RANK]) -> Patch {
-        let mut patch = Patch { run: self.axes[0].run(coordinates[0]), rows: 1, row_stride: 0 };
-        patch.run.first = patch.run.first.map(|first| first + self.offset);
+    fn columns(&self, coordinates: &[usize; MAX_RANK]) -> (Option<isize>, usize, isize) {
+        let (mut base, mut count, mut stride) = (Some(self.offset), 1, 0);
         for (n, axis) in self.axes.iter().enumerate().skip(1) {
             let across = axis.run(coordinates[n]);
-            patch.run.first = patch.run.first.zip(across.first).map(|(a, b)| a + b);
-            if n == 1 && patch.run.len == self.axes[0].extent {
-                (patch.rows, patch.row_stride) = (across.len, across.stride);
+            base = base.zip(across.first).map(|(a, b)| a + b);
+            if n == 1 {
+                (count, stride) = (across.len, across.stride);
             }
         }
-        patch
+        (base, count, stride)
     }
 }

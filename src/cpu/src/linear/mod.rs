@@ -3,6 +3,7 @@
 mod factorizations;
 mod products;
 mod small;
+mod sparse;
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
@@ -11,6 +12,7 @@ use ferrofire_core::{DType, Lock, Result};
 use ferrofire_linalg::{self as linalg, Routines};
 use rayon::ThreadPool;
 pub use small::Small;
+pub use sparse::sum as sparse_sum;
 
 use crate::device::ensure_room;
 use crate::parallel::{self, piece};
@@ -19,6 +21,9 @@ use crate::platform;
 /// The multiplications that are worth a task, and those that are worth sharing among threads.
 const TASK_WORK: usize = 1 << 20;
 const SHARED_WORK: usize = 1 << 22;
+
+/// The addresses that the C library may set aside for a thread at any of its allocations.
+const THREAD_HEAP: usize = 64 << 20;
 
 fn routines(dtype: DType) -> &'static dyn Routines {
     match dtype {
@@ -58,7 +63,7 @@ fn ready_thread() -> Result<()> {
     thread_local!(static IS_READY: Cell<bool> = const { Cell::new(false) });
     if !IS_READY.get() {
         let _turn = ONE_AT_A_TIME.lock();
-        ensure_room(2 * platform::last_level_cache().max(4 << 20))?;
+        ensure_room(2 * platform::last_level_cache().max(4 << 20) + THREAD_HEAP)?;
         linalg::claim_thread_memory();
         IS_READY.set(true);
     }

@@ -1,5 +1,7 @@
 //! Convolutions and extremes. A block of results stays in registers while the window's elements pass.
 
+use std::ops::Add;
+
 use bytemuck::Pod;
 use ferrofire_core::device::{Slide, Taps};
 use ferrofire_core::{Buffer, Result, Scalar};
@@ -11,7 +13,7 @@ use crate::element::Elements;
 use ferrofire_loops::math::Float;
 use ferrofire_loops::simd::{Simd, vectorized};
 
-pub trait Term: Pod + Send + Sync {
+pub trait Term: Pod + Send + Sync + Add<Output = Self> {
     fn plus_product(self, a: Self, b: Self, simd: Simd) -> Self;
 }
 
@@ -34,7 +36,10 @@ impl Term for i64 {
     }
 }
 
-impl<T: Term + Float> Term for Complex<T> {
+impl<T: Term + Float> Term for Complex<T>
+where
+    Self: Add<Output = Self>,
+{
     #[inline(always)]
     fn plus_product(self, a: Self, b: Self, simd: Simd) -> Self {
         let re = self.re.plus_product(a.re, b.re, simd).plus_product(a.im, -b.im, simd);
@@ -43,7 +48,7 @@ impl<T: Term + Float> Term for Complex<T> {
 }
 
 /// Those of the results at `place`.
-fn taps_at<'a, T: Pod>(taps: Taps<'a>, slide: &Slide, place: [usize; 3]) -> &'a [T] {
+pub fn taps_at<'a, T: Pod>(taps: Taps<'a>, slide: &Slide, place: [usize; 3]) -> &'a [T] {
     let first = taps.offset + (0..3).map(|dim| place[dim] * taps.batch_strides[dim]).sum::<usize>();
     // SAFETY: nothing writes an input.
     unsafe { Elements::of(taps.buffer).slice(first..first + slide.window.iter().product::<usize>()) }

@@ -3,8 +3,8 @@
 //! A strip of an image is staged as one plane for each channel and phase of the stride. Each weight then multiplies a
 //! contiguous run of it, at a fixed offset from the results, whose columns are computed as one line with gaps.
 
-use ferrofire_core::Buffer;
 use ferrofire_core::device::Layer;
+use ferrofire_core::{Buffer, Result, host};
 
 use super::fold::Term;
 use super::{BLOCK_BYTES, block};
@@ -21,18 +21,18 @@ const MAX_STRIP_BYTES: usize = 32 << 20;
 const TASKS: usize = 64;
 const TASK_WORK: usize = 1 << 24;
 
-struct Strips<'a> {
+pub struct Strips<'a> {
     layer: &'a Layer,
     /// The output's columns in each.
-    breadth: usize,
+    pub breadth: usize,
     /// The distances between staged columns and planes, and the number of planes.
-    pitch: usize,
-    plane: usize,
-    planes: usize,
+    pub pitch: usize,
+    pub plane: usize,
+    pub planes: usize,
 }
 
 impl<'a> Strips<'a> {
-    fn new(layer: &'a Layer) -> Option<Self> {
+    pub fn new(layer: &'a Layer) -> Option<Self> {
         let &Layer { dtype, filter, output, stride, dilation, .. } = layer;
         let [below, beside] = [0, 1].map(|dim| (filter[dim] - 1) * dilation[dim] / stride[dim]);
         let (pitch, planes) = (output[0] + below, filter[2].checked_mul(stride[0] * stride[1])?);
@@ -44,7 +44,7 @@ impl<'a> Strips<'a> {
     }
 
     /// Of each weight of a filter.
-    fn offsets(&self) -> Vec<usize> {
+    pub fn offsets(&self) -> Vec<usize> {
         let &Layer { filter, stride, dilation, .. } = self.layer;
         let offset = |n: usize| {
             let (x, y) = (n % filter[0] * dilation[0], n / filter[0] % filter[1] * dilation[1]);
@@ -54,7 +54,7 @@ impl<'a> Strips<'a> {
         (0..filter.len() / filter[3]).map(offset).collect()
     }
 
-    fn stage<T: Term>(&self, staged: &mut [T], image: &[T], first_column: usize) {
+    pub fn stage<T: Term>(&self, staged: &mut [T], image: &[T], first_column: usize) {
         let &Layer { signal, stride: [down, across], padding, .. } = self.layer;
         for (number, plane) in staged.chunks_exact_mut(self.plane).take(self.planes).enumerate() {
             let (x, y, channel) = (number % down, number / down % across, number / down / across);
@@ -75,8 +75,8 @@ impl<'a> Strips<'a> {
     }
 }
 
-pub fn output<T: Term>(layer: &Layer, [signals, filters]: [&Buffer; 2], results: &Buffer) -> bool {
-    let Some(strips) = Strips::new(layer) else { return false };
+pub fn output<T: Term>(layer: &Layer, [signals, filters]: [&Buffer; 2], results: &Buffer) -> Result<bool> {
+    let Some(strips) = Strips::new(layer) else { return Ok(false) };
     let (&Layer { signal, filter, output, .. }, results) = (layer, Elements::<T>::of(results));
     // SAFETY: nothing writes the inputs.
     let (signals, filters) = unsafe {
@@ -88,9 +88,9 @@ pub fn output<T: Term>(layer: &Layer, [signals, filters]: [&Buffer; 2], results:
     let least = TASK_WORK.div_ceil(line_len * offsets.len() * FILTERS);
     let per_task = groups.div_ceil(TASKS.div_ceil(per_image * output[3])).max(least);
     let shares = groups.div_ceil(per_task);
-    parallel::workers(shares * per_image * output[3], &|tasks| {
-        let mut staged = vec![T::zeroed(); strips.planes * strips.plane + BLOCK_BYTES];
-        let mut lines = vec![T::zeroed(); FILTERS * line_len];
+    let outcome = parallel::try_workers(shares * per_image * output[3], &|tasks| {
+        let mut staged = host::zeroed(strips.planes * strips.plane + BLOCK_BYTES)?;
+        let mut lines = host::zeroed(FILTERS * line_len)?;
         for task in tasks {
             let (columns, image) =
                 (piece(task / shares % per_image, strips.breadth, output[1]), task / shares / per_image);
@@ -109,8 +109,9 @@ pub fn output<T: Term>(layer: &Layer, [signals, filters]: [&Buffer; 2], results:
                 }
             }
         }
+        Ok(())
     });
-    true
+    outcome.map(|()| true)
 }
 
 /// Computes the first `len` sums of each filter's line, in blocks of as many as the registers hold.

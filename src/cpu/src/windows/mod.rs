@@ -1,11 +1,13 @@
 //! Functions of the window around each element, with neighbouring results in the lanes of a vector.
 
+mod compare;
 mod fold;
+mod gradient;
 mod layer;
 mod network;
 mod tile;
 
-use ferrofire_core::device::{Layer, Pass, Slide, Taps, Windows};
+use ferrofire_core::device::{Comparison, Layer, Pass, Slide, Taps, Windows};
 use ferrofire_core::{Buffer, DType, Result};
 use num_complex::{Complex32, Complex64};
 
@@ -53,9 +55,19 @@ impl Windows for Cpu {
     }
 
     fn layer(&'static self, layer: &Layer, pass: Pass, operands: [&Buffer; 2], output: &Buffer) -> Result<bool> {
-        let is_direct = pass == Pass::Output && layer.dtype != DType::F16;
-        Ok(is_direct && with_type!(layer.dtype, T in float => layer::output::<T>(layer, operands, output)))
+        match pass {
+            _ if layer.dtype == DType::F16 => Ok(false),
+            Pass::Output => with_type!(layer.dtype, T in float => layer::output::<T>(layer, operands, output)),
+            Pass::FilterGradient => {
+                with_type!(layer.dtype, T in float => gradient::of_filter::<T>(layer, operands, output))
+            }
+            Pass::SignalGradient => Ok(false),
+        }
     }
+}
+
+pub fn compare(slide: &Slide, taps: Taps, comparison: Comparison, output: &Buffer) -> Result<()> {
+    with_type!(slide.dtype, T in float => compare::compare::<T, { lanes::<T>() }>(slide, taps, comparison, output))
 }
 
 #[inline(always)]

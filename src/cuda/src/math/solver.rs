@@ -16,7 +16,8 @@ const LOWER: c_int = 0;
 const NO_VECTORS: c_int = 0;
 const PLAIN: c_int = 0;
 const NO_PARAMETERS: usize = 0;
-/// From this many columns, the polar method finds singular vectors several times faster than QR iteration.
+/// Singular vectors come several times faster than by QR iteration: from Jacobi's method, and from this many columns on
+/// from the polar one.
 const POLAR_COLUMNS: usize = 128;
 
 pub struct Cusolver {
@@ -71,6 +72,29 @@ impl Cusolver {
 
     fn scratch_like(&self, stack: &Stack) -> Result<Stack> {
         Ok(Stack { buffer: Arc::new(Buffer::scratch(self.device, stack.matrix_bytes() * stack.count)?), ..*stack })
+    }
+
+    /// Returns whether it converged.
+    fn jacobi_svd(&self, a: &Stack, [values, u, v]: [&Stack; 3]) -> Result<bool> {
+        let (copy, [m, n], name) = (self.scratch_like(a)?, sizes(a), named("cusolverDn?gesvdj", a.dtype));
+        self.device.copy(&copy.buffer, 0, &a.buffer, 0, a.matrix_bytes() * a.count)?;
+        let (with_vectors, thin, mut settings) = (1 as c_int, c_int::from(u.columns < u.rows), NO_PARAMETERS);
+        // SAFETY: see the top of the file.
+        unsafe {
+            invoke!(self.vendor, "cusolverDnCreateGesvdjInfo"; &raw mut settings)?;
+            let workspace = self.workspace(a.dtype, |handle, len| {
+                invoke!(self.vendor, format!("{name}_bufferSize"); handle, with_vectors, thin, m, n, nth(&copy, 0), m,
+                    nth(values, 0), nth(u, 0), m, nth(v, 0), n, len, settings)
+            });
+            let outcome =
+                workspace.and_then(|(work, len)| {
+                    self.iterate(a.count, |_, _| Ok(()), |handle, k, _, info| {
+                    invoke!(self.vendor, name; handle, with_vectors, thin, m, n, nth(&copy, k), m, nth(values, k),
+                        nth(u, k), m, nth(v, k), n, work.address().0, len, info, settings)
+                })
+                });
+            invoke!(self.vendor, "cusolverDnDestroyGesvdjInfo"; settings).and(outcome)
+        }
     }
 
     /// In single precision most large matrices are too close to singular for the method, so it always runs in double.
@@ -220,8 +244,11 @@ impl Lapack for Cusolver {
 
     fn svd(&self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<()> {
         if let Some([u, v]) = vectors
-            && a.columns >= POLAR_COLUMNS
-            && self.wide_polar_svd(a, [values, u, v])?
+            && if a.columns < POLAR_COLUMNS {
+                self.jacobi_svd(a, [values, u, v])
+            } else {
+                self.wide_polar_svd(a, [values, u, v])
+            }?
         {
             return Ok(());
         }

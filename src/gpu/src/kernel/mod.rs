@@ -127,7 +127,7 @@ impl<'a> Call<'a> {
         // A trace waits for each kernel, so that its time is the device's.
         let span = trace::span("kernel", source.name).map(|span| span.with("groups", groups).with_text("cache", cache));
         gpu.making_room(|| kernel.launch(groups, gpu.group_size(), &self.arguments))?;
-        if *WAITS || span.is_some() { gpu.synchronize() } else { Ok(()) }
+        if *WAITS || span.is_some() { gpu.driver.synchronize() } else { Ok(()) }
     }
 }
 

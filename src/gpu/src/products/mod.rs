@@ -13,9 +13,9 @@ static SPARSE: Source = Source { name: "sparse", text: concat!(include_str!("sum
 /// The terms that a thread of a sparse product takes from a row of the average length.
 const TERMS_PER_THREAD: usize = 4;
 /// The entries of a very long row that one group sums.
-const STRETCH: usize = 1 << 12;
+const STRETCH: usize = 1 << 11;
 /// With fewer stretches than this, no row is long enough to repay a launch.
-const FEW_STRETCHES: usize = 8;
+const FEW_STRETCHES: usize = 16;
 
 impl Products for Gpu {
     fn multiplies_halves(&self) -> bool {

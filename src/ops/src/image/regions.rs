@@ -116,19 +116,20 @@ fn check_seeds(image: &Array, seeds: [&Array; 2]) -> Result<()> {
     Ok(())
 }
 
-fn number(array: &Array) -> Result<f64> {
-    Ok(array.first()?.parts()[0])
+fn numbers<const N: usize>(values: [Expr; N]) -> Result<[f64; N]> {
+    let arrays = values.into_iter().map(Expr::done).collect::<Result<Vec<_>>>()?;
+    Ok(Array::firsts(std::array::from_fn(|n| &arrays[n]))?.map(|number| number.parts()[0]))
 }
 
 fn extremes(values: &Array) -> Result<[f64; 2]> {
-    Ok([number(&values.reduce(ReduceOp::Min, 0..RANK)?)?, number(&values.reduce(ReduceOp::Max, 0..RANK)?)?])
+    numbers([ReduceOp::Min, ReduceOp::Max].map(|op| values.expr().reduce(op, 0..RANK)))
 }
 
 /// The mean and the sample's deviation of the chosen values.
 fn spread_of(values: &Array, chosen: &Expr) -> Result<[f64; 2]> {
     let (values, weights) = (chosen.select(&values.expr(), 0).cast(widest(values)), chosen.cast(widest(values)));
-    let total = |terms: &Expr| number(&terms.sum(0..RANK).done()?);
-    let (count, sum) = (total(&weights)?, total(&values)?);
-    let squares = total(&((values - sum / count) * weights).square())?;
-    Ok([sum / count, (squares / (count - 1.0).max(1.0)).sqrt()])
+    let count = weights.sum(0..RANK);
+    let mean = values.sum(0..RANK) / &count;
+    let squares = ((values - &mean) * weights).square().sum(0..RANK);
+    numbers([mean, (squares / (count - 1).max(1)).sqrt()])
 }

@@ -3,12 +3,16 @@
 //! A window is two more dimensions of one expression, which a sum folds away, so it is never stored. Two sums take one
 //! pass as the parts of a complex number.
 
+use std::f64::consts::LOG2_E;
+
 use ferrofire_core::DType::*;
-use ferrofire_core::{Array, DeviceRef, EdgeRule, Layout, Result, Shape, ensure};
+use ferrofire_core::device::{Border, Comparison};
+use ferrofire_core::{Array, DeviceRef, EdgeRule, Layout, Result, Shape, UnaryOp, ensure};
 
 use super::{SHADES, check_planar, check_type, mixed};
 use crate::data::coordinate;
 use crate::expr::{Formula, holding};
+use crate::windows::compared;
 
 /// A window reaches this far however small the image is. Beyond both, it would hold only more of the repeated edges.
 const LEAST_REACH: usize = 17;
@@ -46,8 +50,18 @@ pub fn bilateral(image: &Array, spatial_sigma: f32, chromatic_sigma: f32) -> Res
     check_type(image, &[&SHADES[..], &[B8]].concat())?;
     let (shape, dtype, [rows, columns, channels, images, ..]) = (image.shape(), holding(image), *image.shape());
     let radius = radius(spatial_sigma).min(rows.max(columns).max(LEAST_REACH));
+    let square = Shape::new(&[2 * radius + 1; 2])?;
+    let [down, across] = [0, 1].map(|dim| (coordinate(image.device(), square, dim) - radius).square());
+    let [spatial, chromatic] =
+        [spatial_sigma, chromatic_sigma].map(|sigma| (falloff(sigma.into()) * LOG2_E).max(f32::MIN.into()));
+    let spatial = ((down + across).cast(dtype) * spatial).done()?.copy()?;
+    let (corner, comparison) = ([-(radius as isize); 2], Comparison::Bilateral { falloff: chromatic });
+    if let Some(means) = compared(&image.convert(dtype)?, &spatial, corner, Border::Clamp, comparison)? {
+        return means.convert(mixed(image.dtype()));
+    }
+
     let padded_shape = Shape::new(&[rows + 2 * radius, columns + 2 * radius, channels, images])?;
-    let padded = image.window(padded_shape, &[-(radius as isize); 2], EdgeRule::Clamp)?.convert(dtype)?;
+    let padded = image.window(padded_shape, &corner, EdgeRule::Clamp)?.convert(dtype)?;
     let windows = Shape::new(&[rows, columns, 2 * radius + 1, 2 * radius + 1, channels, images])?;
     let values = padded.view(|&Layout { strides: [x, y, channel, image, ..], offset, .. }| Layout {
         shape: windows,
@@ -56,10 +70,9 @@ pub fn bilateral(image: &Array, spatial_sigma: f32, chromatic_sigma: f32) -> Res
     })?;
     let centre = values.view(|all| all.sliced(windows.collapsed(2..4), &[0, 0, radius, radius], &[1; 4]))?;
 
-    let [down, across] = [2, 3].map(|dim| (coordinate(image.device(), windows, dim) - radius).square());
-    let spatial = ((down + across).cast(dtype) * falloff(spatial_sigma.into())).done()?.copy()?;
+    let spatial = spatial.reshape(windows.collapsed(0..2).collapsed(4..6))?;
     let rise = values.expr() - &centre;
-    let weight = (rise.square() * falloff(chromatic_sigma.into()) + &spatial).exp();
+    let weight = (rise.square() * chromatic + &spatial).unary(UnaryOp::Exp2);
     let sums = (&weight * rise).complex(weight).sum(2..4).done()?.reshape(shape)?.expr();
     (sums.real() / sums.imag() + image).cast(mixed(image.dtype())).done()
 }

@@ -86,10 +86,7 @@ impl<'a> Product<'a> {
 
     /// `target = alpha * product + beta * target`.
     fn write(&self, target: &Array, alpha: Scalar, beta: Scalar) -> Result<()> {
-        let (device, sum) = (target.device(), if self.dtype == F16 { F32 } else { self.dtype });
-        let [alpha, beta] = [alpha, beta]
-            .map(|factor| factor.parts())
-            .map(|[real, imaginary]| Scalar::from_parts(sum, real, imaginary));
+        let (device, sum, beta) = (target.device(), self.sum(), self.factor(beta));
         if self.shape.is_empty() {
             return Ok(());
         }
@@ -102,30 +99,56 @@ impl<'a> Product<'a> {
             self.write(&wide, alpha, beta)?;
             return target.assign(|whole| *whole, &wide.expr().cast(target.dtype()).done()?);
         }
-        let stored =
-            |n: usize| operand_either_way(&self.operands[n].expr().cast(target.dtype()).done()?, self.transforms[n]);
-        let (mut views, output) = ([stored(0)?, stored(1)?], target.writable()?);
+        let (mut views, output) = (self.views(target.dtype())?, target.writable()?);
         for (view, _) in views.iter_mut().filter(|(view, _)| Arc::ptr_eq(&view.buffer, &output.buffer)) {
             *view = Array::from_buffer(Arc::clone(&view.buffer), target.dtype(), view.layout)?.copy()?.stored()?;
         }
+        self.multiply(
+            &views,
+            target.dtype(),
+            matrices(&output, Transform::Plain).expect("a target for BLAS"),
+            [alpha, beta],
+        )
+    }
+
+    /// The type of its sums.
+    fn sum(&self) -> DType {
+        if self.dtype == F16 { F32 } else { self.dtype }
+    }
+
+    fn factor(&self, given: Scalar) -> Scalar {
+        if given.dtype() == self.sum() {
+            given
+        } else {
+            Scalar::from_parts(self.sum(), given.parts()[0], given.parts()[1])
+        }
+    }
+
+    fn views(&self, dtype: DType) -> Result<[(View, Transform); 2]> {
+        let view = |n: usize| match self.operands[n] {
+            own if own.dtype() == dtype => operand_either_way(own, self.transforms[n]),
+            other => operand_either_way(&other.expr().cast(dtype).done()?, self.transforms[n]),
+        };
+        Ok([view(0)?, view(1)?])
+    }
+
+    fn multiply(&self, views: &[(View, Transform); 2], dtype: DType, c: Matrices, factors: [Scalar; 2]) -> Result<()> {
         let [a, b] = views.each_ref().map(|(view, transform)| matrices(view, *transform).expect("an operand for BLAS"));
-        let c = matrices(&output, Transform::Plain).expect("a target for BLAS");
-        let [m, n, near, far, ..] = *self.shape;
-        device.gemm(&Gemm {
-            dtype: target.dtype(),
-            sizes: [m, n, self.terms],
-            batches: [near, far],
-            a,
-            b,
-            c,
-            alpha,
-            beta,
-        })
+        let ([m, n, near, far, ..], [alpha, beta]) = (*self.shape, factors.map(|factor| self.factor(factor)));
+        c.buffer.device().gemm(&Gemm { dtype, sizes: [m, n, self.terms], batches: [near, far], a, b, c, alpha, beta })
     }
 
     fn scaled(&self, alpha: Scalar) -> Result<Array> {
-        let result = Array::uninitialized(self.operands[0].device(), self.dtype, self.shape)?;
-        self.write(&result, alpha, Scalar::from_f64(self.dtype, 0.0)).map(|()| result)
+        let (device, dtype, zero) = (self.operands[0].device(), self.dtype, Scalar::from_f64(self.dtype, 0.0));
+        if self.terms == 0 || dtype != self.sum() {
+            let result = Array::uninitialized(device, dtype, self.shape)?;
+            return self.write(&result, alpha, zero).map(|()| result);
+        }
+        Array::generate(device, dtype, self.shape, |buffer| {
+            let (leading, batch_strides) = pitches(&Layout::packed(self.shape)).expect("packed columns");
+            let c = Matrices { buffer, offset: 0, leading, batch_strides, transform: Transform::Plain };
+            self.multiply(&self.views(dtype)?, dtype, c, [alpha, zero])
+        })
     }
 }
 

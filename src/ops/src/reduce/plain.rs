@@ -86,7 +86,15 @@ pub fn whole(reduction: Reduction, input: &Array) -> Result<Array> {
 /// [`whole`], for a client that takes it as a double: it may be more than the array's own type holds.
 pub fn number(reduction: Reduction, input: &Array) -> Result<Scalar> {
     let (x, dtype) = (input.expr(), input.dtype());
-    let of = |terms: Expr| whole(reduction, &terms.done()?)?.first();
+    let of = |values: Expr| {
+        let values = values.done()?;
+        match reduction.plan(&values) {
+            (terms, op, dtype) if dtype == terms.dtype() && (1..=u32::MAX as usize).contains(&values.len()) => {
+                terms.done()?.total(op)
+            }
+            _ => whole(reduction, &values)?.first(),
+        }
+    };
     let doubled = || of(x.cast(promote(dtype, widest(input))));
     match reduction {
         Reduction::Sum if dtype.is_integer() && dtype.size() == 8 => {

@@ -2,7 +2,7 @@
 
 use ferrofire_core::BinaryOp::{self, Add, Div, Mul, Sub};
 use ferrofire_core::DType::S32;
-use ferrofire_core::{Array, Result, ensure, error};
+use ferrofire_core::{Array, Layout, Result, Shape, ensure, error};
 
 use super::convert::{compress, locate, pick, summed};
 use super::{Format, Matrix, Sparse, check_size};
@@ -45,7 +45,15 @@ fn merge(lhs: &Sparse, rhs: &Sparse, subtracts: bool) -> Result<Sparse> {
     if lhs.values.is_empty() || rhs.values.is_empty() {
         return if rhs.values.is_empty() { lhs.with_values(left.done()) } else { rhs.with_values(right.done()) };
     }
-    let (places, values) = (join(0, &[lhs.places()?, rhs.places()?])?, join(0, &[left.done()?, right.done()?])?);
+    let (lhs, rhs) = (lhs.with_values(left.done())?, rhs.with_values(right.done())?);
+    if let Some(shortcuts) = lhs.values.device().shortcuts()
+        && let Some(([values, starts, columns], stored)) = lhs.lend(|a| rhs.lend(|b| shortcuts.sparse_sum([a, b])))?
+    {
+        let column = |buffer, dtype, len| Array::from_buffer(buffer, dtype, Layout::packed(Shape::new(&[len])?));
+        let parts = [column(values, dtype, stored), column(starts, S32, shape[0] + 1), column(columns, S32, stored)];
+        return Sparse::assemble(shape, Format::Csr, parts);
+    }
+    let (places, values) = (join(0, &[lhs.places()?, rhs.places()?])?, join(0, &[lhs.values, rhs.values])?);
     let [places, sums, is_last] = summed(&places, &values)?;
     let tails = is_last.compact()?;
     check_size(0, 0, tails.len() as i64)?;

@@ -8,47 +8,56 @@ use ferrofire_core::{Array, Buffer, Result, Shape, ensure};
 use super::convert::{compress, order, pick};
 use super::{Format, Sparse};
 use crate::check;
-use crate::expr::Expr;
+use crate::expr::Formula;
 use crate::linalg::{matrices, operand};
 
-/// Where the transpose has its entries. An iterative solver would otherwise sort them at every step.
+/// The transpose. An iterative solver would otherwise sort the entries at every step.
 #[derive(Clone)]
 pub(super) struct Mirror {
-    /// The indices' memory, and expressions that claim it, so that a write to the indices moves them.
-    sources: [(Arc<Buffer>, Array); 2],
-    starts: Array,
-    columns: Array,
+    /// The memory of each part, and expressions that claim it, so that a write to a part moves it.
+    sources: [(Arc<Buffer>, Array); 3],
+    parts: [Array; 3],
     order: Array,
 }
 
 impl Sparse {
-    fn mirror(&self) -> Result<Mirror> {
-        let source = |index: &Array| Ok((index.stored()?.buffer, index.broadcast_to(index.shape())?));
-        let sources = [source(&self.rows)?, source(&self.columns)?];
-        let is_current = |known: &Mirror| {
-            known.sources.iter().zip(&sources).all(|((old, _), (new, _))| Arc::ptr_eq(old, new) && !new.is_exposed())
-        };
+    /// The values, starts and columns of the transpose.
+    fn mirrored(&self) -> Result<[Array; 3]> {
+        let source = |part: &Array| Ok((part.stored()?.buffer, part.broadcast_to(part.shape())?));
+        let sources = [source(&self.values)?, source(&self.rows)?, source(&self.columns)?];
+        let is_current =
+            |known: &Mirror, n: usize| Arc::ptr_eq(&known.sources[n].0, &sources[n].0) && !sources[n].0.is_exposed();
         let known = self.mirror.lock().clone();
-        if let Some(known) = known.filter(is_current) {
-            return Ok(known);
-        }
-        let [rows, columns] = self.coordinates()?;
-        let order = order(&columns)?;
-        let mirror =
-            Mirror { sources, starts: compress(&columns, self.shape[1])?, columns: pick(&rows, &order)?, order };
-        mirror.columns.eval()?;
-        self.mirror.replace(Some(mirror.clone()));
-        Ok(mirror)
+        let [order, starts, columns] = match known.filter(|known| is_current(known, 1) && is_current(known, 2)) {
+            Some(known) if is_current(&known, 0) => return Ok(known.parts),
+            Some(Mirror { order, parts: [_, starts, columns], .. }) => [order, starts, columns],
+            None => {
+                let [rows, columns] = self.coordinates()?;
+                let order = order(&columns)?;
+                [order.clone(), compress(&columns, self.shape[1])?, pick(&rows, &order)?]
+            }
+        };
+        let parts = [pick(&self.values, &order)?, starts, columns];
+        Array::eval_all(&parts)?;
+        self.mirror.replace(Some(Mirror { sources, parts: parts.clone(), order }));
+        Ok(parts)
     }
 
     fn transformed(&self, transform: Transform) -> Result<Self> {
         if transform == Transform::Plain {
             return Ok(self.clone());
         }
-        let Mirror { starts, columns, order, .. } = self.mirror()?;
-        let values = Expr::from(pick(&self.values, &order));
-        let values = if transform == Transform::Adjoint { values.conj() } else { values };
-        Self::assemble(self.shape.permuted(&[1, 0]), Format::Csr, [values.done(), Ok(starts), Ok(columns)])
+        let [values, starts, columns] = self.mirrored()?;
+        let values = if transform == Transform::Adjoint { values.expr().conj().done() } else { Ok(values) };
+        Self::assemble(self.shape.permuted(&[1, 0]), Format::Csr, [values, Ok(starts), Ok(columns)])
+    }
+
+    /// Shows `work` a matrix in compressed rows as devices take it.
+    pub(super) fn lend<T>(&self, work: impl FnOnce(&Csr) -> Result<T>) -> Result<T> {
+        let [values, starts, columns] = self.parts().map(Array::stored);
+        let [values, starts, columns] = [&values?.buffer, &starts?.buffer, &columns?.buffer];
+        let (dtype, sizes) = (self.values.dtype(), [self.shape[0], self.shape[1]]);
+        work(&Csr { dtype, sizes, stored: self.values.len(), starts, columns, values })
     }
 
     pub fn matmul(&self, rhs: &Array, [transform, rhs_transform]: [Transform; 2]) -> Result<Array> {
@@ -65,11 +74,9 @@ impl Sparse {
             return Ok(Array::zeros(device, dtype, shape));
         }
         Array::generate(device, dtype, shape, |output| {
-            let [values, starts, columns] = self.transformed(transform)?.parts().map(Array::stored);
-            let [values, starts, columns] = [&values?.buffer, &starts?.buffer, &columns?.buffer];
-            let sparse = Csr { dtype, sizes: [rows, terms], stored: self.values.len(), starts, columns, values };
-            let dense = operand(rhs)?;
-            device.sparse_product(&sparse, matrices(&dense, Transform::Plain).expect("a packed operand"), count, output)
+            let view = operand(rhs)?;
+            let dense = matrices(&view, Transform::Plain).expect("a packed operand");
+            self.transformed(transform)?.lend(|sparse| device.sparse_product(sparse, dense, count, output))
         })
     }
 }

@@ -1,19 +1,21 @@
 //! How unlike a template each part of an image is.
 
-use ferrofire_core::{Array, EdgeRule, Layout, Result, Shape, ensure, error};
+use ferrofire_core::device::{Border, Comparison};
+use ferrofire_core::{Array, EdgeRule, Layout, Result, Scalar, Shape, ensure, error};
 
 use super::{Lighting, Measure, working_type};
 use crate::data::join;
 use crate::expr::{Expr, Formula, floating};
+use crate::windows::compared;
 
 /// The most differences in one reduction, whose partial sums take memory.
 const DIFFERENCES: usize = 1 << 29;
 
 /// For each pixel, the measure of the patch that has it as its first corner. Zeros lie beyond the image.
 pub fn match_template(image: &Array, template: &Array, measure: Measure) -> Result<Array> {
-    let (penalty, lighting): (fn(&Expr) -> Expr, _) = match measure {
-        Measure::Absolute(lighting) => (Expr::abs, lighting),
-        Measure::Squared(lighting) => (Expr::square, lighting),
+    let (penalty, comparison, lighting): (fn(&Expr) -> Expr, _, _) = match measure {
+        Measure::Absolute(lighting) => (Expr::abs, Comparison::AbsoluteDifference, lighting),
+        Measure::Squared(lighting) => (Expr::square, Comparison::SquaredDifference, lighting),
         Measure::Hamming => return Err(error!(Argument, "m_type is AF_SHD, which only compares descriptors")),
     };
     let (shape, patch) = (image.shape(), template.shape());
@@ -22,6 +24,13 @@ pub fn match_template(image: &Array, template: &Array, measure: Measure) -> Resu
     let (given, other) = (image.dtype(), template.dtype());
     ensure!(given == other, Argument, "search_img is {given} and template_img is {other}, but they must match");
     let dtype = working_type("search_img", image)?;
+    let ([pixels, taps], zeros) =
+        ([image, template].map(|array| array.expr().cast(dtype).done()), Scalar::from_f64(dtype, 0.0));
+    if lighting == Lighting::Fixed
+        && let Some(sums) = compared(&pixels?, &taps?, [0; 2], Border::Constant(zeros), comparison)?
+    {
+        return sums.convert(floating(image.dtype()));
+    }
 
     // A patch lies along dimensions 4 and 5.
     let mean = |pixels: &Expr| pixels.sum(4..6) / patch.len();

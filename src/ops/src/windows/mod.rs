@@ -6,7 +6,7 @@ pub mod median;
 mod patches;
 
 use ferrofire_core::DType::*;
-use ferrofire_core::device::{Border, Slide};
+use ferrofire_core::device::{Border, Comparison, Slide, Taps};
 use ferrofire_core::{Array, MAX_RANK, Result, Shape, View, ensure};
 
 use crate::check;
@@ -21,6 +21,22 @@ pub(crate) fn columns(array: &Array) -> Result<View> {
 fn centred(input: &Array, window: [usize; 3], border: Border) -> Result<Slide> {
     let starts = window.map(|side| -((side / 2) as isize));
     Ok(Slide { dtype: input.dtype(), input: columns(input)?, border, window, starts, shape: input.shape() })
+}
+
+/// Compares each window with a matrix of taps, if the device has a loop for that. The first has its corner at `starts`.
+pub(crate) fn compared(
+    input: &Array,
+    taps: &Array,
+    starts: [isize; 2],
+    border: Border,
+    comparison: Comparison,
+) -> Result<Option<Array>> {
+    let (device, dtype, shape) = (input.device(), input.dtype(), input.shape());
+    let Some(shortcuts) = device.shortcuts() else { return Ok(None) };
+    let (window, starts, taps) = ([taps.shape()[0], taps.shape()[1], 1], [starts[0], starts[1], 0], taps.contiguous()?);
+    let slide = Slide { dtype, input: columns(input)?, border, window, starts, shape };
+    let taps = Taps { buffer: &taps.buffer, offset: taps.layout.offset, batch_strides: [0; 3] };
+    Array::generate(device, dtype, shape, |output| shortcuts.compare(&slide, taps, comparison, output)).map(Some)
 }
 
 /// The side of a window that must be square.

@@ -2,6 +2,7 @@
 
 use std::ffi::{c_int, c_uint};
 
+use ferrofire_core::Array;
 use ferrofire_ops::reduce::{self, Extreme};
 
 use super::reduce::number;
@@ -16,8 +17,8 @@ fn whole(name: &str, extreme: Extreme, real: Out<f64>, imag: Out<f64>, idx: Out<
             imag.require("imag")?;
         }
         let (idx, [value, position]) = (idx.require("idx")?, reduce::indexed_whole(extreme, &input)?);
-        let value = value.first()?;
-        idx.set(position.first()?.get());
+        let [value, position] = Array::firsts([&value, &position])?;
+        idx.set(position.get());
         Ok(value)
     })
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{SQRT_2, TAU};
 
-use super::plane::{Pixel, Plane};
+use super::plane::{Gradients, Pixel};
 
 /// The cells along each side of SIFT's grid.
 const SIDE: usize = 4;
@@ -31,19 +31,19 @@ impl Descriptor {
     }
 
     /// Whole numbers up to 255, for a keypoint that faces `angle` in a layer of blur `sigma`.
-    pub(super) fn compute(self, image: &Plane, centre: Pixel, sigma: f32, angle: f32) -> Vec<f32> {
+    pub(super) fn compute(self, gradients: &Gradients, centre: Pixel, sigma: f32, angle: f32) -> Vec<f32> {
         let (cell_side, (sin, cos)) = (3.0 * sigma, angle.sin_cos());
         // The grid fits at any angle, with the half cell around it that also contributes.
         let radius = (cell_side * SQRT_2 * (SIDE + 1) as f32 / 2.0).round();
         let (directions, mut bins) = (self.directions(), vec![0.0; self.len()]);
-        image.around(centre, radius).for_each(|(pixel, right, down)| {
+        let spread = if self == Self::Grid { cell_side * SIDE as f32 / 2.0 } else { f32::INFINITY };
+        gradients.around(centre, radius, spread, |[right, down], length, direction| {
             let (x, y) = (right * cos - down * sin, right * sin + down * cos);
             let cells = match self {
                 Self::Grid => grid_cells(x / cell_side, y / cell_side),
                 Self::Polar => polar_cells(x, y, radius),
             };
             let Some(cells) = cells else { return };
-            let (length, direction) = image.gradient(pixel);
             for (direction, share) in around_circle(direction - angle, directions) {
                 for (cell, weight) in cells {
                     bins[cell * directions + direction] += length * share * weight;
@@ -59,6 +59,7 @@ impl Descriptor {
 /// The cells that share a gradient, with its weight in each.
 type Cells = [(usize, f32); 4];
 
+#[inline(always)]
 fn grid_cells(x: f32, y: f32) -> Option<Cells> {
     let half = SIDE as f32 / 2.0;
     (x.abs().max(y.abs()) < half + 0.5).then(|| {
@@ -66,7 +67,7 @@ fn grid_cells(x: f32, y: f32) -> Option<Cells> {
             if (0..SIDE as isize).contains(&cell) { (cell as usize, share) } else { (0, 0.0) }
         };
         let [columns, rows] = [x, y].map(|at| between(at + half - 0.5).map(inside));
-        combine(rows, columns, (-(x * x + y * y) / (2.0 * half * half)).exp(), |row, column| row * SIDE + column)
+        combine(rows, columns, 1.0, |row, column| row * SIDE + column)
     })
 }
 
@@ -82,6 +83,7 @@ fn polar_cells(x: f32, y: f32, radius: f32) -> Option<Cells> {
     Some(combine(rings, around_circle(y.atan2(x), SECTORS), (-2.0 * distance / RADII[2]).exp(), cell))
 }
 
+#[inline(always)]
 fn combine(
     outer: [(usize, f32); 2],
     inner: [(usize, f32); 2],
@@ -92,14 +94,18 @@ fn combine(
 }
 
 /// The whole numbers on both sides of `at`, and the share of each.
+#[inline(always)]
 fn between(at: f32) -> [(isize, f32); 2] {
-    let below = at.floor();
-    [(below as isize, 1.0 - (at - below)), ((below as isize).saturating_add(1), at - below)]
+    // Not every processor has an instruction for `floor`.
+    let below = at as i32 as isize - isize::from(at < at as i32 as f32);
+    [(below, 1.0 - (at - below as f32)), (below + 1, at - below as f32)]
 }
 
-/// As [`between`], for `count` bins in a full turn.
+/// As [`between`], for `count` bins in a full turn, which is a power of two.
+#[inline(always)]
 fn around_circle(angle: f32, count: usize) -> [(usize, f32); 2] {
-    between(angle * (count as f32 / TAU)).map(|(bin, share)| (bin.rem_euclid(count as isize) as usize, share))
+    let [(below, own), (above, other)] = between(angle * (count as f32 / TAU));
+    [(below as usize & (count - 1), own), (above as usize & (count - 1), other)]
 }
 
 /// Scales the bins to length 1, and applies `finish` to each.

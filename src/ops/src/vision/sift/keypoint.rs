@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::f32::consts::{PI, TAU};
 
-use super::plane::{Pixel, Plane};
+use super::plane::{Gradients, Pixel, Plane};
 use super::{MARGIN, Sift};
 
 /// The pixels that an extreme may visit before it is given up.
@@ -41,12 +41,10 @@ impl Keypoint {
     }
 
     /// The commonest directions of the gradients around it. As in ArrayFire, they start from the left.
-    pub fn orientations(&self, image: &Plane, sigma: f32) -> impl Iterator<Item = f32> {
+    pub fn orientations(&self, gradients: &Gradients, sigma: f32) -> impl Iterator<Item = f32> {
         let (spread, mut votes) = (1.5 * sigma, [0.0; DIRECTIONS]);
-        image.around(self.pixel, (3.0 * spread).round()).for_each(|(pixel, right, down)| {
-            let (length, angle) = image.gradient(pixel);
-            let direction = (DIRECTIONS as f32 * (angle + PI) / TAU).round() as usize % DIRECTIONS;
-            votes[direction] += length * (-(right * right + down * down) / (2.0 * spread * spread)).exp();
+        gradients.around(self.pixel, (3.0 * spread).round(), spread, |_, length, angle| {
+            votes[(DIRECTIONS as f32 * (angle + PI) / TAU + 0.5) as usize % DIRECTIONS] += length;
         });
         let three = |votes: &[f32; DIRECTIONS], n: usize| [n + DIRECTIONS - 1, n, n + 1].map(|n| votes[n % DIRECTIONS]);
         for _ in 0..2 {

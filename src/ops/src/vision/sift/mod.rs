@@ -12,7 +12,7 @@ pub use descriptor::Descriptor;
 use ferrofire_core::BinaryOp::{Max, Min};
 use ferrofire_core::{Array, ErrorKind, Result, ensure};
 use keypoint::Keypoint;
-use plane::{Pixel, Plane};
+use plane::{Gradients, Pixel, Plane};
 
 use super::blur::{bell, blur};
 use super::points::{Interior, Points};
@@ -165,10 +165,10 @@ impl Collector {
         if keypoints.is_empty() {
             return Ok(());
         }
-        let (image, results) = (Plane::new(image)?, vec![OnceLock::new(); keypoints.len()]);
+        let (slopes, results) = (Gradients::new(image)?, vec![OnceLock::new(); keypoints.len()]);
         (self.for_each)(keypoints.len(), &|n| {
-            let described = |angle: f32| (angle, self.descriptor.compute(&image, keypoints[n].pixel, sigma, angle));
-            results[n].get_or_init(|| keypoints[n].orientations(&image, sigma).map(described).collect::<Vec<_>>());
+            let described = |angle: f32| (angle, self.descriptor.compute(&slopes, keypoints[n].pixel, sigma, angle));
+            results[n].get_or_init(|| keypoints[n].orientations(&slopes, sigma).map(described).collect::<Vec<_>>());
         });
         for (keypoint, result) in keypoints.iter().zip(results) {
             let [x, y] = keypoint.place.map(|coordinate| coordinate * pixel_size);

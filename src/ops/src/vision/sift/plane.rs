@@ -1,9 +1,9 @@
 //! A layer of the pyramid, on the host.
 
-use std::ops::RangeInclusive;
+use ferrofire_core::DType::F32;
+use ferrofire_core::{Array, EdgeRule, Result};
 
-use ferrofire_core::{Array, Result};
-
+use crate::expr::Expr;
 use crate::vision::download;
 
 /// A column and a row.
@@ -31,22 +31,32 @@ impl Plane {
     pub fn contains(&self, Pixel { x, y }: Pixel, margin: isize) -> bool {
         (margin..self.width - margin).contains(&x) && (margin..self.height - margin).contains(&y)
     }
+}
 
-    /// The pixels of a square that have a gradient, each with how far right and down of the centre it lies.
-    pub fn around(&self, centre: Pixel, radius: f32) -> impl Iterator<Item = (Pixel, f32, f32)> {
-        let span = |middle: isize, extent: isize| -> RangeInclusive<isize> {
-            let reach = (radius as isize).min(extent);
-            (middle - reach).max(1)..=(middle + reach).min(extent - 2)
-        };
-        let (columns, rows) = (span(centre.x, self.width), span(centre.y, self.height));
-        columns.flat_map(move |x| {
-            rows.clone().map(move |y| (Pixel { x, y }, (x - centre.x) as f32, (y - centre.y) as f32))
-        })
+/// The gradients of a layer: their lengths, and their angles from the right towards the top.
+pub struct Gradients([Plane; 2]);
+
+impl Gradients {
+    pub fn new(image: &Array) -> Result<Self> {
+        let near = |down, right| Expr::from(image.window(image.shape(), &[down, right], EdgeRule::Clamp)).cast(F32);
+        let (right, up) = (near(0, 1) - near(0, -1), near(-1, 0) - near(1, 0));
+        let both = [(right.square() + up.square()).sqrt().done()?, up.atan2(right).done()?];
+        Array::eval_all(&both)?;
+        Ok(Self([Plane::new(&both[0])?, Plane::new(&both[1])?]))
     }
 
-    /// Its length, and its angle from the right towards the top.
-    pub fn gradient(&self, Pixel { x, y }: Pixel) -> (f32, f32) {
-        let (right, up) = (self.get(x + 1, y) - self.get(x - 1, y), self.get(x, y - 1) - self.get(x, y + 1));
-        ((right * right + up * up).sqrt(), up.atan2(right))
+    /// Calls `visit` for the pixels of a square that have a gradient, with how far right and down of the centre each
+    /// lies, its length under a Gaussian of the deviation `spread`, and its angle.
+    pub fn around(&self, centre: Pixel, radius: f32, spread: f32, mut visit: impl FnMut([f32; 2], f32, f32)) {
+        let [lengths, angles] = &self.0;
+        let reach = (radius as isize).min(lengths.width.max(lengths.height));
+        let span = |middle: isize, extent: isize| (middle - reach).max(1)..(middle + reach + 1).min(extent - 1);
+        let bell: Vec<_> = (0..=reach).map(|n| (-0.5 * (n as f32 / spread).powi(2)).exp()).collect();
+        for x in span(centre.x, lengths.width) {
+            for y in span(centre.y, lengths.height) {
+                let weight = bell[x.abs_diff(centre.x)] * bell[y.abs_diff(centre.y)];
+                visit([(x - centre.x) as f32, (y - centre.y) as f32], lengths.get(x, y) * weight, angles.get(x, y));
+            }
+        }
     }
 }

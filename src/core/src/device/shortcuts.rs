@@ -1,0 +1,22 @@
+//! What operations compose on a GPU, but a CPU does more than twice as fast with a loop of its own.
+
+use super::{Csr, Slide, Taps};
+use crate::{Buffer, Result};
+
+/// What is summed over a window of real floats, from each element and its tap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comparison {
+    AbsoluteDifference,
+    SquaredDifference,
+    /// The mean, weighted by two to the power of the tap plus `falloff` times the squared distance from the centre.
+    Bilateral {
+        falloff: f64,
+    },
+}
+
+pub trait Shortcuts {
+    fn compare(&self, slide: &Slide, taps: Taps, comparison: Comparison, output: &Buffer) -> Result<()>;
+
+    /// The values, starts and columns of the sum, and its entries. `None` unless each row's columns ascend.
+    fn sparse_sum(&self, terms: [&Csr; 2]) -> Result<Option<([Buffer; 3], usize)>>;
+}

@@ -1,0 +1,227 @@
+//! Products and sums of matrices in compressed rows.
+
+use std::ops::{Add, Mul, Range};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use bytemuck::Pod;
+use ferrofire_core::device::{Csr, Matrices};
+use ferrofire_core::{Buffer, DType, Result};
+use ferrofire_loops::simd::vectorized;
+use ferrofire_loops::{transpose, with_type};
+
+use crate::element::Elements;
+use crate::parallel::{self, piece};
+
+/// The entries of one task.
+const TASK: usize = 1 << 15;
+/// From so many dense columns, it pays to put their rows side by side, a cache line of them at a time.
+const MANY: usize = 3;
+const LINE: usize = 64;
+/// The rows that are turned at a time.
+const BAND: usize = 256;
+
+trait Number: Pod + Send + Sync + Add<Output = Self> + Mul<Output = Self> {}
+impl<T: Pod + Send + Sync + Add<Output = T> + Mul<Output = T>> Number for T {}
+
+macro_rules! with_number {
+    ($dtype:expr, $T:ident => $body:expr) => {
+        with_type!(@match $dtype, $T, $body; F32 => f32, F64 => f64, C32 => num_complex::Complex32, C64 => num_complex::Complex64)
+    };
+}
+
+#[derive(Clone, Copy)]
+struct Rows<'a, T> {
+    starts: &'a [u32],
+    columns: &'a [u32],
+    values: &'a [T],
+}
+
+impl<'a, T: Number> Rows<'a, T> {
+    fn of(&Csr { sizes: [rows, _], stored, starts, columns, values, .. }: &Csr<'a>) -> Self {
+        // SAFETY: nothing writes the inputs.
+        unsafe {
+            let [starts, columns] =
+                [(starts, rows + 1), (columns, stored)].map(|(all, len)| Elements::of(all).slice(0..len));
+            Self { starts, columns, values: Elements::of(values).slice(0..stored) }
+        }
+    }
+
+    #[inline(always)]
+    fn row(&self, row: usize) -> (&'a [u32], &'a [T]) {
+        let entries = self.starts[row] as usize..self.values.len().min(self.starts[row + 1] as usize);
+        (self.columns.get(entries.clone()).unwrap_or_default(), self.values.get(entries).unwrap_or_default())
+    }
+
+    /// Calls `task` with stretches of rows, in parallel.
+    fn share(&self, task: impl Fn(Range<usize>) + Sync) {
+        let rows = self.starts.len() - 1;
+        let per_task = TASK.div_ceil(self.values.len() / rows + 1);
+        parallel::for_each(rows.div_ceil(per_task), |n| task(piece(n, per_task, rows)));
+    }
+}
+
+pub fn product(sparse: &Csr, dense: Matrices, count: usize, output: &Buffer) -> Result<()> {
+    let (is_dense_enough, [rows, width]) = (sparse.stored >= sparse.sizes[1], sparse.sizes);
+    with_number!(sparse.dtype, T => {
+        let (matrix, output) = (Rows::<T>::of(sparse), Elements::<T>::of(output));
+        // SAFETY: nothing writes the input.
+        let all = unsafe { Elements::of(dense.buffer).slice(dense.offset..dense.offset + (count - 1) * dense.leading + width) };
+        if count >= MANY && is_dense_enough {
+            return by_panels::<T, { LINE / size_of::<T>() }>(matrix, all, [width, count, dense.leading], output);
+        }
+        matrix.share(|own| {
+            for n in 0..count {
+                // SAFETY: each row belongs to one task.
+                let sums = unsafe { output.slice_mut(n * rows + own.start..n * rows + own.end) };
+                let column = &all[n * dense.leading..][..width];
+                sums.iter_mut().zip(own.clone()).for_each(|(sum, row)| *sum = dot(matrix.row(row), column));
+            }
+        });
+    });
+    Ok(())
+}
+
+/// A long row has several sums, so that no addition waits for the last.
+#[inline(always)]
+fn dot<T: Number>((columns, values): (&[u32], &[T]), dense: &[T]) -> T {
+    let plus = |sum: T, column: u32, value: T| dense.get(column as usize).map_or(sum, |&x| sum + value * x);
+    let rest = columns.len() / 8 * 8;
+    let mut total = T::zeroed();
+    if rest > 0 {
+        let mut sums = [T::zeroed(); 4];
+        for (columns, values) in columns[..rest].as_chunks::<4>().0.iter().zip(values.as_chunks::<4>().0) {
+            sums = std::array::from_fn(|n| plus(sums[n], columns[n], values[n]));
+        }
+        total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    }
+    columns[rest..].iter().zip(&values[rest..]).fold(total, |sum, (&column, &value)| plus(sum, column, value))
+}
+
+fn by_panels<T: Number, const N: usize>(
+    matrix: Rows<T>,
+    dense: &[T],
+    [width, count, leading]: [usize; 3],
+    output: Elements<T>,
+) -> Result<()> {
+    let (scratch, rows) = (Buffer::scratch(crate::device(), width * LINE)?, matrix.starts.len() - 1);
+    // SAFETY: it is this call's own.
+    let panel = unsafe { Elements::<T>::of(&scratch).slice_mut(0..width * N) };
+    for columns in (0..count.div_ceil(N)).map(|n| piece(n, N, count)) {
+        parallel::chunks(panel, TASK, |first, part| {
+            part.iter_mut().filter(|_| columns.len() < N).for_each(|unused| *unused = T::zeroed());
+            let (from, to) = (dense[columns.start * leading + first / N..].as_ptr(), part.as_mut_ptr());
+            let turn = transpose::Matrices { from, from_stride: leading as isize, to, to_stride: N as isize };
+            // SAFETY: the columns have these rows, and the part has room for them.
+            unsafe { turn.tile(columns.len(), part.len() / N) };
+        });
+        let panel = panel.as_chunks::<N>().0;
+        matrix.share(|own| {
+            let mut sums = [[T::zeroed(); N]; BAND];
+            for band in own.clone().step_by(BAND).map(|first| first..own.end.min(first + BAND)) {
+                multiply_band(&mut sums, matrix, band.clone(), panel);
+                // SAFETY: the output has these rows of these columns, and each row belongs to one task.
+                unsafe {
+                    let (from, to) = (
+                        sums.as_ptr().cast(),
+                        output
+                            .slice_mut(columns.start * rows + band.start..columns.start * rows + band.end)
+                            .as_mut_ptr(),
+                    );
+                    transpose::Matrices { from, from_stride: N as isize, to, to_stride: rows as isize }
+                        .tile(band.len(), columns.len());
+                }
+            }
+        });
+    }
+    Ok(())
+}
+
+fn multiply_band<T: Number, const N: usize>(
+    sums: &mut [[T; N]],
+    matrix: Rows<T>,
+    band: Range<usize>,
+    panel: &[[T; N]],
+) {
+    vectorized(
+        #[inline(always)]
+        move |_| {
+            for (sums, (columns, values)) in sums.iter_mut().zip(band.map(|row| matrix.row(row))) {
+                let mut totals = [T::zeroed(); N];
+                for (&column, &value) in columns.iter().zip(values) {
+                    if let Some(&line) = panel.get(column as usize) {
+                        (0..N).for_each(|n| totals[n] = totals[n] + value * line[n]);
+                    }
+                }
+                *sums = totals;
+            }
+        },
+    );
+}
+
+/// One pass counts each row's entries, and another writes them.
+pub fn sum(terms: [&Csr; 2]) -> Result<Option<([Buffer; 3], usize)>> {
+    with_number!(terms[0].dtype, T => merged::<T>(terms.map(Rows::of), terms[0].sizes[1], terms[0].dtype))
+}
+
+fn merged<T: Number>([a, b]: [Rows<T>; 2], width: usize, dtype: DType) -> Result<Option<([Buffer; 3], usize)>> {
+    let (device, rows, is_ordered) = (crate::device(), a.starts.len() - 1, AtomicBool::new(true));
+    let is_whole =
+        |own: &Rows<T>| own.starts[0] == 0 && own.starts.is_sorted() && own.starts[rows] as usize == own.values.len();
+    if !is_whole(&a) || !is_whole(&b) || a.values.len() + b.values.len() >= i32::MAX as usize {
+        return Ok(None);
+    }
+    let starts_buffer = Buffer::for_elements(device, rows + 1, DType::S32)?;
+    let starts = Elements::<u32>::of(&starts_buffer);
+    a.share(|own| {
+        // SAFETY: each row belongs to one task.
+        for (count, row) in unsafe { starts.slice_mut(own.start + 1..own.end + 1) }.iter_mut().zip(own) {
+            let (mut entries, mut least, mut ascends) = (0, 0, true);
+            merge(a.row(row), b.row(row), |column, _| {
+                (ascends, least, entries) = (ascends & (column as usize >= least), column as usize + 1, entries + 1);
+            });
+            *count = entries;
+            if !ascends || least > width {
+                is_ordered.store(false, Relaxed);
+            }
+        }
+    });
+    if !is_ordered.into_inner() {
+        return Ok(None);
+    }
+    // SAFETY: the tasks have ended.
+    let starts = unsafe { starts.slice_mut(0..rows + 1) };
+    starts[0] = 0;
+    (0..rows).for_each(|row| starts[row + 1] += starts[row]);
+    let stored = starts[rows] as usize;
+    let [values, columns] =
+        [Buffer::for_elements(device, stored, dtype)?, Buffer::for_elements(device, stored, DType::S32)?];
+    a.share(|own| {
+        let entries = starts[own.start] as usize..starts[own.end] as usize;
+        // SAFETY: each row belongs to one task.
+        let (columns, values) =
+            unsafe { (Elements::of(&columns).slice_mut(entries.clone()), Elements::of(&values).slice_mut(entries)) };
+        let mut done = 0;
+        own.for_each(|row| {
+            merge(a.row(row), b.row(row), |column, value| {
+                (columns[done], values[done], done) = (column, value, done + 1)
+            })
+        });
+    });
+    Ok(Some(([values, starts_buffer, columns], stored)))
+}
+
+/// Calls `visit` with the entries of two rows in the order of their columns, and adds those that meet.
+#[inline(always)]
+fn merge<T: Number>((left, x): (&[u32], &[T]), (right, y): (&[u32], &[T]), mut visit: impl FnMut(u32, T)) {
+    let (mut i, mut j) = (0, 0);
+    while i < left.len() && j < right.len() {
+        let (a, b) = (left[i], right[j]);
+        visit(a.min(b), [x[i] + y[j], x[i], y[j]][usize::from(a < b) + 2 * usize::from(b < a)]);
+        (i, j) = (i + usize::from(a <= b), j + usize::from(b <= a));
+    }
+    left[i..]
+        .iter()
+        .zip(&x[i..])
+        .chain(right[j..].iter().zip(&y[j..]))
+        .for_each(|(&column, &value)| visit(column, value));
+}
