@@ -48,6 +48,15 @@ def test_products_of_many_terms(af, dtype, m, n, left):
     np.testing.assert_allclose(got, product(a, b), rtol=0, atol=np.finfo(got.dtype).eps * 9001)
 
 
+@pytest.mark.parametrize("dtype", ["f32", "f64"])
+@pytest.mark.parametrize("left", [0, 1])
+@pytest.mark.parametrize("shape", [(64, 2), (70, 1301), (9001, 67)], ids=str)
+def test_a_matrix_times_a_vector(af, dtype, left, shape):
+    a, x = sample(shape, dtype), sample((shape[1 - left],), dtype, seed=1)
+    got = af.new("af_matmul", as_view(af, a), as_view(af, x), left, 0).host()
+    np.testing.assert_allclose(got, product(TRANSFORMS[left](a), x), rtol=0, atol=np.finfo(got.dtype).eps * 4 * len(x))
+
+
 def test_a_product_that_fills_the_largest_tiles(af):
     a, b = matrix((1700, 37), "f32"), matrix((37, 1500), "f32", 1)
     np.testing.assert_allclose(*host(af.new("af_matmul", af.upload(a), af.upload(b), 0, 0)), a @ b, atol=1e-5)

@@ -23,6 +23,13 @@ def test_random_programs_agree_with_numpy(backend, library_dir):
     check("tangle", library_dir, backend, "--programs", "600" if backend == "cpu" else "4")
 
 
+@pytest.mark.parametrize("level", ["avx2", "avx512"])
+def test_compiled_random_programs_agree_with_numpy(library_dir, monkeypatch, level):
+    monkeypatch.setenv("AF_CPU_JIT", "1")
+    monkeypatch.setenv("AF_CPU_SIMD", level)
+    check("tangle", library_dir, "cpu", "--programs", "300", "--seed", "1000")
+
+
 PRELUDE = """
 import ctypes as C, resource
 import numpy as np

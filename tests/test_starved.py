@@ -42,7 +42,7 @@ def starved(af, job, megabytes):
             outcome = REFUSED
         resource.setrlimit(resource.RLIMIT_AS, (resource.RLIM_INFINITY,) * 2)
         assert total(af, af.upload(np.arange(100_000.0))) == 4_999_950_000
-    except BaseException:
+    except BaseException:  # noqa: BLE001 (the child must not return into the test run)
         traceback.print_exc()
         outcome = FAILED
     os._exit(outcome)

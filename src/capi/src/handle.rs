@@ -5,6 +5,8 @@
 
 use std::ffi::c_void;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{AcqRel, Acquire};
 
 use ferrofire_core::{Array, Error, Lock, Result, error};
 use ferrofire_ops::sparse::Sparse;
@@ -37,24 +39,35 @@ pub struct Table<T> {
     /// What a handle should have been, for messages.
     noun: &'static str,
     books: [OnceLock<Box<[Page<T>]>>; BOOKS],
-    /// The slot to use next.
-    vacant: Lock<u32>,
+    /// The slot to use next, below a count of the changes to it, so that a stale exchange fails.
+    vacant: AtomicU64,
+}
+
+/// `vacant`, once `slot` is the one to use next.
+fn with_next(vacant: u64, slot: u32) -> u64 {
+    (vacant >> 32).wrapping_add(1) << 32 | u64::from(slot)
 }
 
 impl<T: Clone> Table<T> {
     pub const fn new(kind: usize, noun: &'static str) -> Self {
-        Self { kind, noun, books: [const { OnceLock::new() }; BOOKS], vacant: Lock::new(0) }
+        Self { kind, noun, books: [const { OnceLock::new() }; BOOKS], vacant: AtomicU64::new(0) }
     }
 
     pub fn insert(&self, value: T) -> Handle {
-        let mut vacant = self.vacant.lock();
-        let (number, first) = (*vacant as usize, *vacant & !(PAGE as u32 - 1));
-        let book = self.books[number / PAGE / BOOK].get_or_init(|| (0..BOOK).map(|_| Page::new()).collect());
-        let empty = |n| Lock::new(Slot { generation: 0, next: first + n + 1, value: None });
-        let page = book[number / PAGE % BOOK].get_or_init(|| (0..PAGE as u32).map(empty).collect());
-        let mut slot = page[number % PAGE].lock();
-        (*vacant, slot.value) = (slot.next, Some(value));
-        std::ptr::without_provenance_mut(self.prefix() << 56 | (slot.generation as usize) << 32 | number)
+        loop {
+            let vacant = self.vacant.load(Acquire);
+            let (number, first) = (vacant as u32 as usize, vacant as u32 & !(PAGE as u32 - 1));
+            let book = self.books[number / PAGE / BOOK].get_or_init(|| (0..BOOK).map(|_| Page::new()).collect());
+            let empty = |n| Lock::new(Slot { generation: 0, next: first + n + 1, value: None });
+            let page = book[number / PAGE % BOOK].get_or_init(|| (0..PAGE as u32).map(empty).collect());
+            let mut slot = page[number % PAGE].lock();
+            if self.vacant.compare_exchange(vacant, with_next(vacant, slot.next), AcqRel, Acquire).is_ok() {
+                slot.value = Some(value);
+                return std::ptr::without_provenance_mut(
+                    self.prefix() << 56 | (slot.generation as usize) << 32 | number,
+                );
+            }
+        }
     }
 
     /// Whether the handle is of this kind, live or not.
@@ -74,11 +87,13 @@ impl<T: Clone> Table<T> {
 
     /// Ends the handle. The object is returned so that it is dropped with no lock held.
     pub fn remove(&self, name: &str, handle: Handle) -> Result<T> {
-        let mut vacant = self.vacant.lock();
         let taken = self.visit(handle, |slot| {
             let value = slot.value.take()?;
             slot.generation = (slot.generation + 1) % GENERATIONS;
-            slot.next = std::mem::replace(&mut vacant, slot_number(handle) as u32);
+            self.vacant.update(AcqRel, Acquire, |vacant| {
+                slot.next = vacant as u32;
+                with_next(vacant, slot_number(handle) as u32)
+            });
             Some(value)
         });
         taken.ok_or_else(|| self.refusal(name, handle))

@@ -8,6 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
 use std::sync::{Arc, PoisonError, RwLock};
+use std::time::{Duration, Instant};
 
 use ferrofire_core::{Lock, Result, host};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -20,6 +21,57 @@ const THREAD_BYTES: usize = 3 << 20;
 /// The bytes of a copy that one task moves.
 const COPY_TASK: usize = 512 << 10;
 
+/// How long a thread looks for more work, or for the others to finish, before it sleeps. Waking takes about as long.
+const PATIENCE: Duration = Duration::from_micros(100);
+
+/// Work that other threads may join, until it is withdrawn.
+struct Offer {
+    work: RwLock<Option<&'static (dyn Fn() + Sync)>>,
+    seats: AtomicUsize,
+}
+
+/// A process's pool, and the latest offer for those of its threads that are still awake.
+struct Team {
+    process: u32,
+    pool: Option<ThreadPool>,
+    offer: Lock<Option<Arc<Offer>>>,
+    postings: AtomicUsize,
+    awake: AtomicUsize,
+}
+
+impl Team {
+    fn post(&self, offer: Option<Arc<Offer>>) -> usize {
+        self.offer.replace(offer);
+        self.postings.fetch_add(1, AcqRel) + 1
+    }
+
+    /// Joins an offer, and each that soon follows.
+    fn help(&self, first: Arc<Offer>, mut seen: usize) {
+        let mut next = Some(first);
+        while let Some(offer) = next {
+            let has_seat = offer.seats.fetch_update(Relaxed, Relaxed, |seats| seats.checked_sub(1)).is_ok();
+            if has_seat && let Ok(Some(work)) = offer.work.try_read().as_deref() {
+                work();
+            }
+            self.awake.fetch_add(1, Relaxed);
+            let is_posted = soon(|| (self.postings.load(Acquire) != seen).then_some(())).is_some();
+            self.awake.fetch_sub(1, Relaxed);
+            (seen, next) = (self.postings.load(Acquire), self.offer.lock().clone().filter(|_| is_posted));
+        }
+    }
+}
+
+/// What `attempt` gives within [`PATIENCE`].
+fn soon<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    loop {
+        match attempt() {
+            None if start.elapsed() < PATIENCE => (0..8).for_each(|_| std::hint::spin_loop()),
+            outcome => return outcome,
+        }
+    }
+}
+
 /// `AF_NUM_THREADS`, else `OMP_NUM_THREADS`, else what the affinity mask and the cgroup's quota allow.
 pub(crate) fn threads_wanted() -> usize {
     // OpenMP takes a list, whose first number is for the outermost level.
@@ -28,20 +80,21 @@ pub(crate) fn threads_wanted() -> usize {
     chosen.or_else(|| std::thread::available_parallelism().ok()).map_or(1, |count| count.get().min(MAX_THREADS))
 }
 
-/// This process's pool, started by the first call. There is none if one thread is wanted, or no more can be had.
+/// This process's pool, with its threads free. There is none if one thread is wanted, or no more can be had.
 pub fn pool() -> Option<&'static ThreadPool> {
-    struct Started {
-        process: u32,
-        pool: Option<ThreadPool>,
-    }
+    team().inspect(|team| _ = team.post(None))?.pool.as_ref()
+}
+
+/// The first call starts it.
+fn team() -> Option<&'static Team> {
     // No lock, since a fork could catch it held. A child leaks its parent's pool, whose threads it does not have.
-    static STARTED: AtomicPtr<Started> = AtomicPtr::new(std::ptr::null_mut());
+    static STARTED: AtomicPtr<Team> = AtomicPtr::new(std::ptr::null_mut());
     let process = std::process::id();
     loop {
         let known = STARTED.load(Acquire);
         // SAFETY: what was once published is never freed.
         if let Some(started) = unsafe { known.as_ref() }.filter(|started| started.process == process) {
-            return started.pool.as_ref();
+            return Some(started);
         }
         let threads = threads_wanted();
         // A thread that starts with no memory left ends the process, so all start now. A later call may find room.
@@ -49,7 +102,8 @@ pub fn pool() -> Option<&'static ThreadPool> {
         let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|n| format!("ferrofire-{n}"));
         let pool = if threads > 1 { builder.build().ok() } else { None };
         pool.iter().for_each(|pool| _ = pool.broadcast(|_| ()));
-        let fresh = Box::into_raw(Box::new(Started { process, pool }));
+        let (offer, postings, awake) = Default::default();
+        let fresh = Box::into_raw(Box::new(Team { process, pool, offer, postings, awake }));
         if STARTED.compare_exchange(known, fresh, AcqRel, Acquire).is_err() {
             // SAFETY: it was never published.
             drop(unsafe { Box::from_raw(fresh) });
@@ -59,7 +113,7 @@ pub fn pool() -> Option<&'static ThreadPool> {
 
 /// The most threads that share `count` tasks.
 pub fn threads_for(count: usize) -> usize {
-    (count > 1).then(pool).flatten().map_or(1, |pool| pool.current_num_threads().min(count))
+    (count > 1).then(|| team()?.pool.as_ref()).flatten().map_or(1, |pool| pool.current_num_threads().min(count))
 }
 
 /// Calls `task` with each number below `count`.
@@ -121,7 +175,7 @@ impl Iterator for Tasks<'_> {
 pub fn workers(count: usize, worker: &(dyn Fn(Tasks) + Sync)) {
     thread_local!(static IS_SHARING: Cell<bool> = const { Cell::new(false) });
     // Work within a shared task finds every thread busy.
-    let Some(pool) = (count > 1 && !IS_SHARING.get()).then(pool).flatten() else {
+    let Some(team @ Team { pool: Some(pool), .. }) = (count > 1 && !IS_SHARING.get()).then(team).flatten() else {
         return worker(Tasks { claimed: 0..count, next: &AtomicUsize::new(count), count, threads: 1 });
     };
     let (next, panic, threads) = (AtomicUsize::new(0), Lock::new(None), pool.current_num_threads().min(count));
@@ -136,16 +190,15 @@ pub fn workers(count: usize, worker: &(dyn Fn(Tasks) + Sync)) {
     // Unlike a rayon scope, this does not wait for a thread that has yet to wake when the tasks run out.
     // SAFETY: helpers use `work` only under the read lock, and it is withdrawn under the write lock before we return.
     let lent = unsafe { std::mem::transmute::<&(dyn Fn() + Sync), &'static (dyn Fn() + Sync)>(work) };
-    let offer = Arc::new(RwLock::new(Some(lent)));
-    for offer in std::iter::repeat_n(Arc::clone(&offer), threads - 1) {
-        pool.spawn(move || {
-            if let Ok(Some(work)) = offer.try_read().as_deref() {
-                work();
-            }
-        });
+    let offer = Arc::new(Offer { work: RwLock::new(Some(lent)), seats: AtomicUsize::new(threads - 1) });
+    let asleep = (threads - 1).saturating_sub(team.awake.load(Relaxed));
+    let posting = team.post(Some(Arc::clone(&offer)));
+    for offer in std::iter::repeat_n(Arc::clone(&offer), asleep) {
+        pool.spawn(move || team.help(offer, posting));
     }
     work();
-    *offer.write().unwrap_or_else(PoisonError::into_inner) = None;
+    let withdrawal = soon(|| offer.work.try_write().ok());
+    *withdrawal.unwrap_or_else(|| offer.work.write().unwrap_or_else(PoisonError::into_inner)) = None;
     if let Some(payload) = panic.replace(None) {
         resume_unwind(payload);
     }

@@ -21,6 +21,8 @@ struct Inner {
     device: DeviceRef,
     dtype: DType,
     shape: Shape,
+    /// Whether it was made over a stored node, and so needs no settling.
+    is_born_stored: bool,
     contents: Lock<Contents>,
 }
 
@@ -98,7 +100,12 @@ fn moved(node: Shared, shape: Shape, access: Access) -> Shared {
 impl Array {
     #[inline(always)]
     fn new(device: DeviceRef, dtype: DType, shape: Shape, contents: Contents) -> Self {
-        Self(Counted::new(Inner { device, dtype, shape, contents: Lock::new(contents) }))
+        Self::born(device, dtype, shape, false, contents)
+    }
+
+    #[inline(always)]
+    fn born(device: DeviceRef, dtype: DType, shape: Shape, is_born_stored: bool, contents: Contents) -> Self {
+        Self(Counted::new(Inner { device, dtype, shape, is_born_stored, contents: Lock::new(contents) }))
     }
 
     pub fn device(&self) -> DeviceRef {
@@ -171,6 +178,9 @@ impl Array {
     /// Readies a result for a client, who must not be able to tell how little has run.
     #[inline]
     pub fn settle(&self) -> Result<()> {
+        if self.0.is_born_stored {
+            return run::tidy(self.device());
+        }
         let is_costly = |node: &Named| Watch::is_large(node.pinned()) && node.pinned() > node.bytes();
         let (node, is_lazy) = {
             let mut contents = self.0.contents.lock();

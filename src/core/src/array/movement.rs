@@ -67,14 +67,14 @@ impl Array {
     /// A part of it, as `arrange` makes of its layout. Each sees what is written to the other.
     pub fn view(&self, arrange: impl FnOnce(&Layout) -> Layout) -> Result<Self> {
         let Place { cell, layout, .. } = self.0.contents.lock().share(self.shape()).clone();
-        let (layout, len) = (arrange(&layout), cell.lock().shape.len());
+        let (len, is_stored) = {
+            let node = cell.lock();
+            (node.shape.len(), node.buffer().is_some())
+        };
+        let layout = arrange(&layout);
         ensure!(layout.fits(len), Size, "{layout:?} reaches outside its array");
-        Ok(Self::new(
-            self.device(),
-            self.dtype(),
-            layout.shape,
-            Contents::Shared(Place { cell, layout, is_view: true }),
-        ))
+        let contents = Contents::Shared(Place { cell, layout, is_view: true });
+        Ok(Self::born(self.device(), self.dtype(), layout.shape, is_stored, contents))
     }
 
     /// The same elements in the same order under a shape with as many. Contiguous memory is shared.

@@ -21,7 +21,7 @@ impl Array {
             let cell = Counted::new(Lock::new(Named::new(Node::stored(buffer, dtype, Shape::new(&[len])?))));
             Contents::Shared(Place { cell, layout, is_view: false })
         };
-        Ok(Self::new(device, dtype, shape, contents))
+        Ok(Self::born(device, dtype, shape, true, contents))
     }
 
     /// A packed array whose elements `fill` writes. It is not called when there are none.

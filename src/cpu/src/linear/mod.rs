@@ -4,6 +4,7 @@ mod factorizations;
 mod products;
 mod small;
 mod sparse;
+mod vector;
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};

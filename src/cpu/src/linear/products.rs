@@ -10,7 +10,7 @@ use ferrofire_linalg::{Product, Strided};
 use ferrofire_loops::math::Float;
 use ferrofire_loops::with_type;
 
-use super::{TASK_WORK, for_each_matrix, routines, sparse};
+use super::{TASK_WORK, for_each_matrix, routines, sparse, vector};
 use crate::device::Cpu;
 use crate::element::Elements;
 use crate::parallel::{self, piece};
@@ -32,6 +32,9 @@ impl Products for Cpu {
             let (columns, per_task) = (n * near * far, TASK_WORK / (TINY * READ_WORK));
             parallel::for_each(columns.div_ceil(per_task), |task| loops[m - 1](gemm, piece(task, per_task, columns)));
             return Ok(());
+        }
+        if vector::suits(gemm) {
+            return with_type!(dtype, T in float => vector::multiply::<T>(gemm));
         }
         for_each_matrix(near * far, (m * n).saturating_mul(k).max(m.max(n) * k * READ_WORK), 0, |number, threads| {
             let [a, b, c] = [gemm.a, gemm.b, gemm.c].map(|matrices| Strided {

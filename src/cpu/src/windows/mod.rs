@@ -11,6 +11,7 @@ use ferrofire_core::device::{Comparison, Layer, Pass, Slide, Taps, Windows};
 use ferrofire_core::{Buffer, DType, Result};
 use num_complex::{Complex32, Complex64};
 
+pub use self::fold::Term;
 use crate::device::Cpu;
 use crate::element::Elements;
 use ferrofire_loops::simd::prefetch;
