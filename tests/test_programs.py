@@ -12,7 +12,12 @@ PATTERNS = ["tests_c/**/*.c", "tests_c/**/*.cpp", "examples/*.c", "examples/*.cp
 PROGRAMS = [path for pattern in PATTERNS for path in sorted(ROOT.glob(pattern))]
 COMPILERS = {".c": os.environ.get("CC", "cc"), ".cpp": os.environ.get("CXX", "c++")}
 # The programs and folders that are for one backend, and the drivers that those call themselves.
-ON_THE_HOST = ["fork_after_first_use.c", "fork_while_threads_compute.c", "out_of_memory_is_an_error.c"]
+ON_THE_HOST = [
+    "fork_after_first_use.c",
+    "fork_while_threads_compute.c",
+    "image_files_as_saved.c",
+    "out_of_memory_is_an_error.c",
+]
 ONLY_ON = dict.fromkeys(ON_THE_HOST, "cpu") | {"cuda": "cuda", "opencl": "opencl"}
 DRIVERS = {"cuda": ["-l:libcuda.so.1"], "opencl": ["-l:libOpenCL.so.1"]}
 

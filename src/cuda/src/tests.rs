@@ -200,6 +200,21 @@ fn every_kind_of_access_compiles() -> Result<()> {
     })
 }
 
+/// With a branch around each division, NVRTC does not finish this.
+#[test]
+fn a_fold_of_many_divisions_by_scalars_compiles() -> Result<()> {
+    compile(|device| {
+        let (mut x, mut divisor) = (stored(device, S32, &[999])?, 1);
+        for op in [BinaryOp::Div, BinaryOp::Mod].repeat(6) {
+            divisor += 1;
+            let term = stored(device, S32, &[1])?;
+            let term = term.binary(op, &Array::full(device, Scalar::from_integer(S32, divisor), term.shape()))?;
+            x = x.binary(BinaryOp::Add, &term)?;
+        }
+        x.reduce(ReduceOp::Max, 0..1)?.eval()
+    })
+}
+
 #[test]
 fn every_other_pass_compiles() -> Result<()> {
     compile(|device| {

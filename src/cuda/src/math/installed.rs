@@ -3,7 +3,7 @@
 use std::ffi::c_int;
 use std::sync::OnceLock;
 
-use crate::library::Library;
+use crate::library::{Library, folder_of};
 use crate::nvrtc::MAJOR_VERSIONS;
 
 /// A library, and the major version of the toolkit that it belongs to.
@@ -53,15 +53,15 @@ impl Installed {
     }
 
     /// It has one name under every toolkit. It opens that one's cuBLAS and its own parts by name alone, and ends the
-    /// process if it cannot.
+    /// process if it cannot. The parts must be of one release, though the program may have loaded another than we would.
     pub fn cudnn(&self) -> Option<&(Library, c_int)> {
         self.seek(3, |major| {
-            let part = |name| Library::find(&format!("libcudnn_{name}.so.9"));
+            let library = Library::find("libcudnn.so.9")?;
+            cudnn_part(&library, "graph")?;
             // SAFETY: the type is that of cudnn_graph.h.
-            let runtime =
-                unsafe { part("graph")?.function::<unsafe extern "C" fn() -> usize>("cudnnGetCudartVersion")?() };
+            let runtime = unsafe { library.function::<unsafe extern "C" fn() -> usize>("cudnnGetCudartVersion")?() };
             (runtime / 1000 == major as usize).then(|| blas(major))??;
-            part("ops").and(part("cnn")).and_then(|_| Library::find("libcudnn.so.9"))
+            cudnn_part(&library, "ops").and_then(|_| cudnn_part(&library, "cnn")).map(|_| library)
         })
     }
 
@@ -81,4 +81,10 @@ impl Installed {
 fn blas(major: c_int) -> Option<Library> {
     Library::find(&format!("libcublasLt.so.{major}"));
     Library::find(&format!("libcublas.so.{major}"))
+}
+
+pub fn cudnn_part(cudnn: &Library, name: &str) -> Option<Library> {
+    // SAFETY: the address is not called.
+    let folder = folder_of(unsafe { cudnn.function("cudnnGetVersion") }?)?;
+    Library::open(&folder.join(format!("libcudnn_{name}.so.9")))
 }

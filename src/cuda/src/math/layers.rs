@@ -11,7 +11,6 @@ use ferrofire_gpu::Layers;
 use super::blas::Number;
 use super::{Vendor, invoke};
 use crate::driver::Cuda;
-use crate::library::Library;
 
 const NCHW: c_int = 0;
 const CROSS_CORRELATION: c_int = 1;
@@ -86,7 +85,7 @@ impl Cudnn {
     pub fn open(cuda: &'static Cuda) -> Option<Self> {
         let vendor = Vendor::new(cuda, cuda.installed.cudnn()?, DEVICE_ALLOCATION_FAILED);
         for part in ["engines_precompiled", "engines_runtime_compiled", "heuristic"] {
-            Library::find(&format!("libcudnn_{part}.so.9"));
+            super::installed::cudnn_part(vendor.library, part);
         }
         Some(Self { vendor: vendor.started("cudnnCreate", "cudnnSetStream")?, choices: Lock::default() })
     }

@@ -16,8 +16,8 @@ const LOWER: c_int = 0;
 const NO_VECTORS: c_int = 0;
 const PLAIN: c_int = 0;
 const NO_PARAMETERS: usize = 0;
-/// Singular vectors come several times faster than by QR iteration: from Jacobi's method, and from this many columns on
-/// from the polar one.
+/// Singular vectors come several times faster than by QR iteration: from the polar method, or below this many columns
+/// from Jacobi's. In double precision that leaves them too far from orthogonal.
 const POLAR_COLUMNS: usize = 128;
 
 pub struct Cusolver {
@@ -244,11 +244,10 @@ impl Lapack for Cusolver {
 
     fn svd(&self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<()> {
         if let Some([u, v]) = vectors
-            && if a.columns < POLAR_COLUMNS {
-                self.jacobi_svd(a, [values, u, v])
-            } else {
-                self.wide_polar_svd(a, [values, u, v])
-            }?
+            && match a.columns {
+                POLAR_COLUMNS.. => self.wide_polar_svd(a, [values, u, v])?,
+                _ => !a.dtype.is_double() && self.jacobi_svd(a, [values, u, v])?,
+            }
         {
             return Ok(());
         }

@@ -160,7 +160,7 @@ impl Evaluator<'_> {
                 format!("((GLOBAL const {dtype} *)input{buffer})[v{index} < 0 ? 0 : LESSER(v{index}, VALUES.last{n})]")
             }
             Op::Cast(a) => cast(self.program.dtype(a), dtype, a),
-            Op::Unary(op, a) => unary(op, a),
+            Op::Unary(op, a) => unary(op, dtype, a),
             Op::Binary(op, a, b) => binary(op, dtype, a, b),
             Op::Select(condition, a, b) => format!("v{condition} ? v{a} : v{b}"),
             Op::Fold(..) => format!("known.total{n}[lane]"),
@@ -184,13 +184,14 @@ fn cast(from: DType, to: DType, a: Value) -> String {
     }
 }
 
-fn unary(op: UnaryOp, a: Value) -> String {
+fn unary(op: UnaryOp, result: DType, a: Value) -> String {
     match op {
         UnaryOp::Real => format!("v{a}.x"),
         UnaryOp::Imag => format!("v{a}.y"),
         UnaryOp::SignBit => format!("signbit(v{a}) != 0"),
         UnaryOp::Neg => format!("-v{a}"),
         UnaryOp::Abs => format!("fabs(v{a})"),
+        UnaryOp::Tgamma => format!("gamma_{result}(v{a})"),
         UnaryOp::Sigmoid => format!("1 / (1 + exp(-v{a}))"),
         _ => format!("{}(v{a})", c_name(op)),
     }

@@ -131,6 +131,10 @@ INLINE void write_lines(Share own, Index target, const Totals *totals, PROGRAM_P
 
 // The work of the group with the number `box`.
 INLINE void fold_box(u32 box, LOCAL Exchange *exchange, PLAN, PROGRAM_PARAMETERS) {
+#if SHAPED
+    log_breadth = LOG_BREADTH, log_team = LOG_TEAM, turns = LESSER(turns, MOST_TURNS);
+    if (WHOLE) parts.value = 1, parts.multiplier = parts.shift = 0;
+#endif
     if (ALONG) log_breadth = 0;
     const u32 slab = ALONG ? box : quotient(box, groups_across), layer = quotient(slab, parts);
     const u32 part = slab - layer * parts.value, member = (THREAD >> log_breadth) & ((1u << log_team) - 1);
@@ -156,12 +160,9 @@ INLINE void fold_box(u32 box, LOCAL Exchange *exchange, PLAN, PROGRAM_PARAMETERS
 #define FOLD_BOX(box) fold_box(box, &exchange, log_breadth, log_team, groups_across, parts, turns, PROGRAM_ARGUMENTS)
 
 // Where the boxes go over a broadcast input in laps, a group takes the same place in several, and reads it only once.
-// Arithmetic then sets the pace, so the shape of a box is compiled in.
 #if IN_LAPS
 KERNEL reduce(PLAN, u32 laps, u32 lap_length, u32 laps_each, Divisor sharers, PROGRAM_PARAMETERS) {
     SHARED Exchange exchange;
-    log_breadth = LOG_BREADTH, log_team = LOG_TEAM, turns = LESSER(turns, MOST_TURNS);
-    if (WHOLE) parts.value = 1, parts.multiplier = parts.shift = 0;
     const u32 place = quotient(GROUP, sharers), first = (GROUP - place * sharers.value) * laps_each;
     UNROLLED_BY(1) for (u32 lap = first; lap < LESSER(first + laps_each, laps); lap++) {
         FOLD_BOX(lap * lap_length + place);

@@ -57,7 +57,9 @@ impl Plan {
             if !reaches(COALESCED_THREADS) && reaches(NARROW_THREADS) { NARROW_THREADS } else { COALESCED_THREADS };
         let narrowest = columns.next_power_of_two().min(coalesced).min(group_size);
         let fewest = if along { rows.min(MIN_TEAM_ALONG) } else { 1 };
-        let team = rows.div_ceil(MIN_TURNS).max(fewest).next_power_of_two().min(group_size / narrowest);
+        // A team that is one subgroup meets at no barrier, which is worth more turns.
+        let most = if along && rows <= COALESCED_THREADS * MAX_HELD_TURNS { COALESCED_THREADS } else { group_size };
+        let team = rows.div_ceil(MIN_TURNS).max(fewest).next_power_of_two().min(most).min(group_size / narrowest);
         let breadth = columns.next_power_of_two().min(group_size / team);
         let (across, deep) = (columns.div_ceil(breadth), after.div_ceil(group_size / team / breadth));
         let turns = match rows.div_ceil(team) {
@@ -181,15 +183,17 @@ fn launch(
         .arg(plan.turns as i32);
     let boxes: usize = plan.groups.iter().product();
     let laps = Some(evaluator.laps()).filter(|&laps| laps > 1 && laps <= plan.groups[2] && boxes < 1 << 30);
-    let Some(laps) = laps else { return call.define("IN_LAPS", false).program(&evaluator).launch(boxes) };
+    // In laps or in stages arithmetic sets the pace, so the shape of a box is compiled in.
+    let is_shaped = laps.is_some() || (is_staged && boxes >= ENOUGH_GROUPS);
+    if is_shaped {
+        let [breadth, team] = plan.threads.map(|count| count.ilog2() as usize);
+        call.define("LOG_BREADTH", breadth).define("LOG_TEAM", team);
+        call.define("MOST_TURNS", plan.turns.next_power_of_two()).define("WHOLE", plan.groups[1] == 1);
+    }
+    call.define("SHAPED", is_shaped).define("IN_LAPS", laps.is_some());
+    let Some(laps) = laps else { return call.program(&evaluator).launch(boxes) };
     let (lap_length, laps_each) = (boxes.div_ceil(laps), (boxes / (4 * ENOUGH_GROUPS)).clamp(1, MAX_LAPS_EACH));
     let sharers = laps.div_ceil(laps_each);
-    call.define("LOG_BREADTH", plan.threads[0].ilog2() as usize).define("LOG_TEAM", plan.threads[1].ilog2() as usize);
-    call.define("MOST_TURNS", plan.turns.next_power_of_two()).define("WHOLE", plan.groups[1] == 1);
-    call.define("IN_LAPS", true)
-        .arg(laps as u32)
-        .arg(lap_length as u32)
-        .arg(laps_each as u32)
-        .arg(Divisor::new(sharers));
+    call.arg(laps as u32).arg(lap_length as u32).arg(laps_each as u32).arg(Divisor::new(sharers));
     call.program(&evaluator).launch(lap_length * sharers)
 }

@@ -43,8 +43,10 @@ INLINE u32 quotient(u32 n, Divisor divisor) { return (multiply_high(n, divisor.m
     INLINE T mul_##T(T a, T b) { return (T)((U)a * (U)b); } \
     INLINE bool is_negative_##T(T a) { return a < 1 && a != 0; } \
     INLINE bool is_minus_one_##T(T a) { return is_negative_##T(a) && a == (T)-1; } \
-    INLINE T div_##T(T a, T b) { return b == 0 ? 0 : is_minus_one_##T(b) ? sub_##T(0, a) : a / b; } \
-    INLINE T mod_##T(T a, T b) { return b == 0 || is_minus_one_##T(b) ? 0 : a % b; } \
+    /* No branch guards a division: the time that NVRTC takes over a loop doubles with each. */ \
+    INLINE T harmless_##T(T b) { return (b == 0) | is_minus_one_##T(b) ? 1 : b; } \
+    INLINE T div_##T(T a, T b) { return mul_##T(a / harmless_##T(b), (T)((b != 0) - 2 * is_minus_one_##T(b))); } \
+    INLINE T mod_##T(T a, T b) { return a % harmless_##T(b); } \
     INLINE T shl_##T(T a, T b) { return (U)b < 8 * sizeof(T) ? (T)((U)a << b) : 0; } \
     INLINE T shr_##T(T a, T b) { return (U)b < 8 * sizeof(T) ? a >> b : is_negative_##T(a) ? (T)-1 : 0; } \
     INLINE T pow_##T(T a, T b) { \
@@ -62,6 +64,13 @@ INLINE u32 quotient(u32 n, Divisor divisor) { return (multiply_high(n, divisor.m
     INLINE T div_##T(T a, T b) { return a / b; } \
     INLINE T mod_##T(T a, T b) { return fmod(a, b); } \
     INLINE T pow_##T(T a, T b) { return pow(a, b); } \
+    /* The libraries miss the factorials by a rounding. */ \
+    INLINE T gamma_##T(T x) { \
+        if (!(x >= 1 && x <= 24 && x == floor(x))) return tgamma(x); \
+        T product = 1; \
+        for (T factor = 2; factor < x; factor += 1) product *= factor; \
+        return product; \
+    } \
     INLINE C add_##C(C a, C b) { return make_##C(a.x + b.x, a.y + b.y); } \
     INLINE C sub_##C(C a, C b) { return make_##C(a.x - b.x, a.y - b.y); } \
     INLINE C mul_##C(C a, C b) { return make_##C(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); } \

@@ -43,9 +43,12 @@ impl Products for Gpu {
             call.arg(output).arg(sums.as_ref().unwrap_or(output)).arg(stretches.unwrap_or(0) as u32);
             call.arg(sparse.starts).arg(sparse.columns).arg(sparse.values).arg(dense.buffer);
             call.arg(width as u32).arg(rows as u32).arg(sparse.stored as u32);
-            call.arg(dense.offset as i64).arg(dense.leading as i64).arg(Divisor::new(count)).launch(blocks * count)
+            call.arg(dense.offset as i64).arg(dense.leading as i64).arg(Divisor::new(count));
+            call.arg(blocks as u32).launch(blocks * count)
         };
-        stretches.map_or(Ok(()), |some| launch(true, some))?;
+        if let Some(some) = stretches {
+            launch(true, some.min(4 * self.capabilities.multiprocessors).max(some.div_ceil(self.group_size())))?;
+        }
         launch(false, rows.div_ceil(self.group_size() / team))
     }
 }

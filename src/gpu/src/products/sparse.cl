@@ -41,30 +41,30 @@ INLINE SUM team_total(SUM sum, u32 size, LOCAL SUM *room) {
 }
 
 KERNEL sparse(GLOBAL SUM *output, GLOBAL SUM *sums, u32 stretches, GLOBAL const u32 *RESTRICT starts, PARAMETERS,
-              u32 rows, u32 stored, s64 offset, s64 leading, Divisor count) {
+              u32 rows, u32 stored, s64 offset, s64 leading, Divisor count, u32 groups) {
     SHARED SUM room[GROUP_SIZE];
     const u32 block = quotient(GROUP, count), number = GROUP - block * count.value;
     dense += offset + number * leading;
     output += (u64)number * rows;
     sums += (u64)number * stretches;
 #if BY_STRETCHES
-    // The threads divide the rows that may hold the stretch among them, until one is left.
-    SHARED u32 found;
-    const u32 first = block * STRETCH;
-    u32 row = 0;
-    if (THREAD == 0) found = 0;
+    // A group has every `groups`th stretch. Each thread seeks the row of one, and then all sum those that lie in one.
+    SHARED u32 inner[GROUP_SIZE], inner_count;
+    if (THREAD == 0) inner_count = 0;
     BARRIER();
-    for (u32 len = rows; len > 1;) {
-        len = (len + GROUP_SIZE - 1) / GROUP_SIZE;
-        const u32 own = row + THREAD * len, next = LESSER(own + len, rows);
-        if (own < rows && starts[own] <= first && starts[next] > first) atomic_max(&found, own);
-        BARRIER();
-        row = found;
-        BARRIER();
+    const u32 stretch = block + THREAD * groups;
+    if (stretch < stretches) {
+        u32 row = 0;
+        for (u32 len = rows; len > 1; len -= len / 2) row += starts[row + len / 2] <= stretch * STRETCH ? len / 2 : 0;
+        if (starts[row + 1] >= (stretch + 1) * STRETCH) inner[atomic_add(&inner_count, 1u)] = stretch;
     }
-    const u32 end = starts[row + 1] >= first + STRETCH ? first + STRETCH : 0;
-    const SUM total = team_total(terms(columns, values, dense, width, first + THREAD, end, GROUP_SIZE), GROUP_SIZE, room);
-    if (THREAD == 0) sums[block] = total;
+    BARRIER();
+    for (u32 n = 0; n < inner_count; n++) {
+        const u32 first = inner[n] * STRETCH;
+        const SUM part = terms(columns, values, dense, width, first + THREAD, first + STRETCH, GROUP_SIZE);
+        const SUM total = team_total(part, GROUP_SIZE, room);
+        if (THREAD == 0) sums[inner[n]] = total;
+    }
 #else
     // The long rows are listed from the front, and the very long ones from the back.
     SHARED u32 long_rows[ROWS], counts[2];

@@ -15,6 +15,8 @@ static RANKED: Source = Source { name: "ranked", text: concat!(include_str!("til
 /// The longest side of a piece of a window, which is unrolled; and that of a piece with only one.
 const PIECE_SIDE: usize = 9;
 const PIECE_LINE: usize = 32;
+/// With no longer a piece, a tile fits in the 32 KiB of shared memory that every device has.
+const LINE_BYTES: usize = 256;
 
 impl Windows for Gpu {
     fn convolve(&'static self, slide: &Slide, filter: Taps, only_if: Option<&Buffer>, output: &Buffer) -> Result<()> {
@@ -53,7 +55,7 @@ impl Windows for Gpu {
 impl Gpu {
     fn fold_windows(&self, call: &mut Call, slide: &Slide, taps: Taps, output: &Buffer) -> Result<()> {
         let ([rows, columns, planes], dtype) = (slide.window, slide.dtype);
-        let longest = if rows.min(columns) == 1 { PIECE_LINE } else { PIECE_SIDE };
+        let longest = if rows.min(columns) == 1 { PIECE_LINE.min(LINE_BYTES / dtype.size()) } else { PIECE_SIDE };
         let piece = [rows, columns].map(|side| side.div_ceil(side.div_ceil(longest)));
         call.define("SUM", dtype).define("REAL", dtype.real()).define("COMPLEX", dtype.is_complex());
         call.define("WHOLE", rows.is_multiple_of(piece[0]) && columns.is_multiple_of(piece[1]));
