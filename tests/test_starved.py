@@ -82,12 +82,14 @@ def others(af, folder):
         yield name, lambda name=name: af.call(name, C.byref(C.c_void_p()), C.byref(C.c_void_p()), square)
     yield "text", lambda: af.call("af_array_to_string", C.byref(C.c_char_p()), b"", square, 12, True)
     yield "handles", lambda: [af.call("af_retain_array", C.byref(C.c_void_p()), square) for _ in range(20_000)]
-    for extension in ("png", "jpg", "bmp", "tif", "exr", "gif", "af"):
+    for extension in ("png", "jpg", "bmp", "tif", "exr", "gif", "af", "npy"):
         path = bytes(folder / f"file.{extension}")
         save, load = ("af_save_image", path, image), ("af_load_image", path, True)
         if extension == "af":
             save = ("af_save_array", C.byref(C.c_int()), b"key", image, path, False)
             load = ("af_read_array_index", path, 0)
+        if extension == "npy":
+            save, load = ("afx_save_npy", path, image), ("afx_load_npy", path)
         yield f"saving {extension}", lambda save=save: af.call(*save)
         af.call(*save)
         yield f"loading {extension}", lambda load=load: af.new(*load)

@@ -2,5 +2,7 @@
 #![forbid(unsafe_code)]
 
 pub mod archive;
+mod file;
+pub mod npy;
 pub mod picture;
 pub mod print;

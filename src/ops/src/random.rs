@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
+use ferrofire_core::DType::{self, U64};
 use ferrofire_core::device::{Distribution, Draw, Generator};
-use ferrofire_core::{Array, DType, DeviceRef, Lock, Result, Shape, ensure};
+use ferrofire_core::{Array, DeviceRef, Lock, Result, Scalar, Shape, ensure};
+
+use crate::expr::{Expr, Formula};
+use crate::sort::sort_index;
 
 /// A generator and a position in its stream. A clone is the same engine; [`Engine::retain`] makes another.
 #[derive(Clone, Default)]
@@ -58,10 +62,47 @@ impl Engine {
         })
     }
 
+    /// Uniform from `low` up to `high`, which is left out. No value is likelier than another by more than 2^-32.
+    pub fn integers(&self, device: DeviceRef, [low, high]: [i64; 2], dtype: DType, shape: Shape) -> Result<Array> {
+        ensure!(!dtype.is_float() && dtype != DType::B8, Type, "type is {dtype}, but must be an integer");
+        ensure!(low < high, Argument, "low is {low} and high is {high}, but low must be less");
+        let [least, most] = [Scalar::lowest(dtype), Scalar::highest(dtype)].map(|limit| limit.parts()[0]);
+        ensure!(low as f64 >= least, Argument, "low is {low}, which {dtype} cannot hold");
+        ensure!((high - 1) as f64 <= most, Argument, "high is {high}, but {dtype} ends at {most}");
+        // The whole part of the span times a random fraction, of 64 bits or of 128.
+        let bits = || self.draw(Distribution::Uniform, device, U64, shape).map(|bits| bits.expr());
+        let (fraction, count) = (bits()?, high.abs_diff(low));
+        let span = fraction.scalar(Scalar::from_integer(U64, count.into()));
+        let mut offsets = high_product(&fraction, &span);
+        if count > 1 << 32 {
+            let rest = &fraction * &span;
+            offsets = offsets + (&rest + high_product(&bits()?, &span)).lt(&rest);
+        }
+        (offsets + low).cast(dtype).done()
+    }
+
+    /// The numbers below `len` in a random order, as `U32`.
+    pub fn permutation(&self, device: DeviceRef, len: usize) -> Result<Array> {
+        ensure!(len as u64 <= 1 << 32, Size, "count is {len}, but can be at most 2^32");
+        if len == 0 {
+            return Ok(Array::zeros(device, DType::U32, Shape::EMPTY));
+        }
+        let keys = self.draw(Distribution::Uniform, device, U64, Shape::new(&[len])?)?;
+        sort_index(&keys, 0, false).map(|[_, order]| order)
+    }
+
     fn advance(&self, len: usize) -> Position {
         let mut position = self.position.lock();
         let start = *position;
         position.counter = start.counter.wrapping_add(len as u64);
         start
     }
+}
+
+/// The upper 64 bits of the product of two `U64`.
+fn high_product(a: &Expr, b: &Expr) -> Expr {
+    let halves = |word: &Expr| [word.cast(DType::U32).cast(U64), word >> 32];
+    let ([a_low, a_high], [b_low, b_high]) = (halves(a), halves(b));
+    let [middle, carry] = halves(&(&a_high * &b_low + ((&a_low * b_low) >> 32)));
+    a_high * &b_high + carry + ((a_low * b_high + middle) >> 32)
 }

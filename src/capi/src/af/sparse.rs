@@ -29,7 +29,7 @@ fn storage(sparse: &Sparse) -> af_storage {
     }
 }
 
-fn sparse(name: &str, handle: af_array) -> Result<Sparse> {
+pub(super) fn sparse(name: &str, handle: af_array) -> Result<Sparse> {
     match matrix::input(name, handle)? {
         Matrix::Sparse(sparse) => Ok(sparse),
         Matrix::Dense(array) => {
@@ -38,7 +38,7 @@ fn sparse(name: &str, handle: af_array) -> Result<Sparse> {
     }
 }
 
-fn make(name: &str, out: Out<af_array>, mut body: impl FnMut() -> Result<Sparse>) -> af_err {
+pub(super) fn make(name: &str, out: Out<af_array>, mut body: impl FnMut() -> Result<Sparse>) -> af_err {
     answer(name, out, || body().map(Matrix::Sparse).map(matrix::publish))
 }
 

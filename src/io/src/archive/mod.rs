@@ -12,5 +12,3 @@ pub use write::{append, save};
 const VERSION: u8 = 1;
 /// The bytes of a dtype and its extents.
 const DESCRIPTION: u64 = 33;
-/// Elements pass through the host in pieces of so many bytes.
-const PIECE: usize = 8 << 20;

@@ -1,12 +1,13 @@
 //! Reading array files, none of whose numbers is trusted before it is checked against the file's length.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{BufReader, Read};
 use std::path::Path;
 
-use ferrofire_core::{Array, DType, DeviceRef, Error, Result, Shape, ensure, error, host};
+use ferrofire_core::{Array, DType, DeviceRef, Error, Result, Shape, ensure, error};
 
-use super::{DESCRIPTION, PIECE, VERSION};
+use super::{DESCRIPTION, VERSION};
+use crate::file::{read_elements, unreadable};
 
 /// Walks a file from its first array to its last.
 pub struct Reader<'a> {
@@ -107,15 +108,7 @@ impl<'a> Reader<'a> {
     }
 
     fn elements(&mut self, header: &Header, device: DeviceRef) -> Result<Array> {
-        let bytes = header.bytes() as usize;
-        Array::generate(device, header.dtype, header.shape, |buffer| {
-            let mut staged = host::zeroed(bytes.min(PIECE))?;
-            (0..bytes).step_by(PIECE).try_for_each(|start| {
-                let piece = &mut staged[..PIECE.min(bytes - start)];
-                self.fill(piece)?;
-                device.upload(buffer, start, piece)
-            })
-        })
+        read_elements(device, header.dtype, header.shape, |piece| self.fill(piece))
     }
 
     fn length(&mut self) -> Result<u32> {
@@ -150,10 +143,6 @@ impl Header {
     fn bytes(&self) -> u64 {
         (self.shape.len() * self.dtype.size()) as u64
     }
-}
-
-fn unreadable(path: &Path, cause: &io::Error) -> Error {
-    error!(Argument, "filename is {path:?}, which cannot be read: {cause}")
 }
 
 fn corrupt(path: &Path, what: &str) -> Error {

@@ -27,11 +27,8 @@ pub fn binary(function: Binary, lhs: &Array, rhs: &Array, batch: bool) -> Result
         Binary::Op(Complex) => ensure!(!common.is_complex(), Argument, "{}, but both must be real", types()),
         _ => {}
     }
-    let stretches_unasked = match function {
-        Binary::Op(Add | Sub | Mul | Div | Min | Max) => lhs.is_empty() == rhs.is_empty(),
-        Binary::Op(Pow) | Binary::Root => common.is_complex(),
-        _ => false,
-    };
+    // The Python wrapper's tests want a shift refused.
+    let stretches_unasked = !matches!(function, Binary::Op(Shl | Shr)) && lhs.is_empty() == rhs.is_empty();
     // ArrayFire gives an empty result the operands' type, whatever the function.
     if result_shape(lhs, rhs, batch || stretches_unasked)?.is_empty() {
         let dtype = if function == Binary::Op(Complex) { common.complex().real() } else { common };

@@ -67,7 +67,7 @@ impl Selection {
 }
 
 /// ArrayFire's rule for coordinates outside a dimension: they are reflected at the nearer end, then repeat.
-fn folded(coordinates: Expr, extent: usize) -> Expr {
+pub(super) fn folded(coordinates: Expr, extent: usize) -> Expr {
     let phase = coordinates.max(&coordinates ^ -1) % extent;
     coordinates.lt(extent).select(&phase, (extent - 1) as f64 - &phase)
 }

@@ -1,6 +1,7 @@
 //! Dense linear algebra.
 
 mod eigen;
+mod einsum;
 mod factor;
 mod norm;
 mod product;
@@ -8,6 +9,7 @@ mod solve;
 mod solver;
 mod spectral;
 
+pub use einsum::einsum;
 pub use norm::{Norm, norm};
 pub use product::{dot, dot_number, gemm, matmul};
 pub(crate) use product::{matrices, operand};

@@ -2,12 +2,16 @@
 
 mod lines;
 pub mod median;
+mod quantile;
+mod search;
 pub mod set;
 pub mod top;
 
 use ferrofire_core::device::Payload;
 use ferrofire_core::{Array, DType, Result, Shape, ensure};
 use lines::Lines;
+pub use quantile::quantiles;
+pub use search::search;
 
 use crate::check;
 

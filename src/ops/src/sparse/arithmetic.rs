@@ -1,12 +1,14 @@
-//! The four operations, where an operand is sparse.
+//! The four operations where an operand is sparse, and the product of two sparse matrices.
 
 use ferrofire_core::BinaryOp::{self, Add, Div, Mul, Sub};
-use ferrofire_core::DType::S32;
-use ferrofire_core::{Array, Layout, Result, Shape, ensure, error};
+use ferrofire_core::DType::{S32, S64, U32};
+use ferrofire_core::device::Scan;
+use ferrofire_core::{Array, Layout, ReduceOp, Result, Shape, ensure, error};
 
-use super::convert::{compress, locate, pick, summed};
+use super::convert::{compress, locate, pick, summed, tally};
 use super::{Format, Matrix, Sparse, check_size};
-use crate::data::join;
+use crate::check;
+use crate::data::{coordinate, join, part};
 use crate::expr::{Expr, Formula, promote};
 
 /// A sum with a dense matrix is dense. Every other result is sparse.
@@ -53,8 +55,46 @@ fn merge(lhs: &Sparse, rhs: &Sparse, subtracts: bool) -> Result<Sparse> {
         let parts = [column(values, dtype, stored), column(starts, S32, shape[0] + 1), column(columns, S32, stored)];
         return Sparse::assemble(shape, Format::Csr, parts);
     }
-    let (places, values) = (join(0, &[lhs.places()?, rhs.places()?])?, join(0, &[lhs.values, rhs.values])?);
-    let [places, sums, is_last] = summed(&places, &values)?;
+    from_entries(shape, &join(0, &[lhs.places()?, rhs.places()?])?, &join(0, &[lhs.values, rhs.values])?)
+}
+
+/// The matrix product: every product of an entry with those of the row that its column names, sorted and summed.
+pub fn multiply(lhs: &Sparse, rhs: &Sparse) -> Result<Sparse> {
+    check::same_type(("lhs", &lhs.values), ("rhs", &rhs.values))?;
+    let ([height, terms, ..], [rows, width, ..]) = (*lhs.shape, *rhs.shape);
+    ensure!(terms == rows, Size, "lhs has {terms} columns and rhs has {rows} rows, but they must match");
+    let (device, shape) = (lhs.values.device(), Shape::new(&[height, width])?);
+    let nothing = || {
+        let parts = [(lhs.values.dtype(), 0), (S32, height + 1), (S32, 0)];
+        Sparse::assemble(
+            shape,
+            Format::Csr,
+            parts.map(|(dtype, len)| Ok(Array::zeros(device, dtype, Shape::new(&[len])?))),
+        )
+    };
+    if lhs.values.is_empty() || rhs.values.is_empty() || shape.is_empty() {
+        return nothing();
+    }
+    let ([rows, columns], rhs) = (lhs.coordinates()?, rhs.convert(Format::Csr)?);
+    let start_of = |row: Expr| row.then(|row| pick(&rhs.rows, row)).cast(S64).clamp(0, rhs.values.len());
+    let (start, end) = (start_of(columns.expr()), start_of(columns.expr() + 1));
+    let counts = lhs.is_inside(&rows, &columns).select(&(&end - start).max(0), 0).done()?;
+    let ends = counts.scan(Scan { op: ReduceOp::Sum, dim: 0, inclusive: true }, None)?;
+    let total = part(&ends, 0, ends.len() - 1..ends.len())?.first()?.get::<i64>();
+    ensure!(total < i32::MAX.into(), Size, "lhs and rhs make {total} products, but the most is 2^31 - 2");
+    if total == 0 {
+        return nothing();
+    }
+    let own = tally(&ends.convert(S32)?, total as usize, true)?;
+    let other = (coordinate(device, own.shape(), 0).cast(S64) + &pick(&(end - &ends).done()?, &own)?).done()?;
+    let (row, column) = (pick(&rows, &own)?.expr(), pick(&rhs.columns, &other)?.expr());
+    let places = column.cast(U32).lt(width).select(&(row.cast(S64) * width + &column), shape.len()).done()?;
+    from_entries(shape, &places, &(pick(&lhs.values, &own)?.expr() * &pick(&rhs.values, &other)?).done()?)
+}
+
+/// In compressed rows, from values and their [`Sparse::places`], which may repeat.
+fn from_entries(shape: Shape, places: &Array, values: &Array) -> Result<Sparse> {
+    let [places, sums, is_last] = summed(places, values)?;
     let tails = is_last.compact()?;
     check_size(0, 0, tails.len() as i64)?;
     let places = Expr::from(pick(&places, &tails));

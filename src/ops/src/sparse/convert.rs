@@ -17,7 +17,7 @@ pub(super) fn pick(column: &Array, numbers: &Array) -> Result<Array> {
 }
 
 /// The running count of the numbers that are each of 0, 1, 2, ...
-fn tally(numbers: &Array, len: usize, inclusive: bool) -> Result<Array> {
+pub(super) fn tally(numbers: &Array, len: usize, inclusive: bool) -> Result<Array> {
     if numbers.is_empty() || len == 0 {
         return Ok(Array::zeros(numbers.device(), S32, Shape::new(&[len])?));
     }
@@ -73,7 +73,7 @@ impl Sparse {
         })
     }
 
-    fn is_inside(&self, rows: &Array, columns: &Array) -> Expr {
+    pub(super) fn is_inside(&self, rows: &Array, columns: &Array) -> Expr {
         rows.expr().cast(U32).lt(self.shape[0]) & columns.expr().cast(U32).lt(self.shape[1])
     }
 

@@ -6,7 +6,7 @@ mod product;
 
 use std::sync::Arc;
 
-pub use arithmetic::arithmetic;
+pub use arithmetic::{arithmetic, multiply};
 use ferrofire_core::{Array, DType, Lock, Result, Shape, ensure};
 
 use crate::data::flat;

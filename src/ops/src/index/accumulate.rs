@@ -1,0 +1,56 @@
+//! Assignment in which every value counts, though several go to one place.
+
+use ferrofire_core::DType::{self, B8, S64};
+use ferrofire_core::device::Scan;
+use ferrofire_core::{Array, Layout, ReduceOp, Result, Shape, ensure};
+
+use super::read::lookup;
+use super::selection::folded;
+use crate::check;
+use crate::data::{coordinate, flat};
+use crate::expr::{Expr, Formula};
+use crate::reduce::{changes, widened};
+use crate::sort::sort_index;
+
+/// `target` with each slice of `values` along `dim` folded into the slice that its index names.
+///
+/// The slices are sorted by index and each run is scanned, so no race decides the order of the additions.
+pub fn accumulate_at(target: &Array, indices: &Array, values: &Array, dim: i32, op: ReduceOp) -> Result<Array> {
+    let (dim, shape, dtype, count) = (check::dim("dim", dim)?, target.shape(), target.dtype(), indices.len());
+    check::same_type(("in", target), ("values", values))?;
+    check::dtype("indices", indices, |dtype| !dtype.is_complex() && dtype != B8, "real numbers")?;
+    if matches!(op, ReduceOp::Min | ReduceOp::Max) {
+        check::dtype("in", target, |dtype| !dtype.is_complex(), "real")?;
+    }
+    let (part, given) = (shape.with(dim, count)?, values.shape());
+    let fits = given.iter().zip(&*part).all(|(&own, &wanted)| own == wanted || own == 1);
+    ensure!(fits || count == 0 && values.is_empty(), Size, "values is {given}, but the indices pick {part}");
+    if part.is_empty() {
+        return Ok(target.retain());
+    }
+    ensure!(shape[dim] > 0, Size, "in is {shape}, which has no place for the {count} indices");
+
+    let index = DType::index_for(shape.len());
+    let coordinates = folded(flat(indices)?.expr().cast(S64), shape[dim]).cast(index);
+    let [sorted, order] = sort_index(&coordinates.done()?, 0, false)?;
+    let lined_up = sorted.reshape(Shape::SCALAR.with(dim, count)?)?;
+    let slices = |from: &Array, numbers: &Array| Expr::from(lookup(from, numbers, dim as u32)).cast(widened(dtype));
+    let (heads, scan) = (changes(&lined_up, dim, -1).done()?, Scan { op, dim, inclusive: true });
+    let terms = slices(&values.broadcast_to(part)?, &order).done()?;
+    let (old, new) = (slices(target, &sorted), Expr::from(terms.scan(scan, Some(&heads))));
+    let skipping_nan = |extreme| old.is_nan().select(&new, new.is_nan().select(&old, extreme));
+    let totals = match op {
+        ReduceOp::Min => skipping_nan(old.min(&new)),
+        ReduceOp::Max => skipping_nan(old.max(&new)),
+        ReduceOp::Product => &old * &new,
+        _ => &old + &new,
+    };
+
+    let is_last = changes(&lined_up, dim, 1) | coordinate(target.device(), part, dim).eq(count - 1);
+    let locate = |layout: &Layout| {
+        let first = Array::positions(target.device(), index, &layout.slab(dim, 0..1));
+        is_last.select(&(lined_up.expr() * layout.strides[dim] + &first), -1).done()
+    };
+    let result = target.detached()?;
+    result.scatter(locate, &totals.cast(dtype).done()?).map(|()| result)
+}
