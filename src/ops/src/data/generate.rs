@@ -1,6 +1,6 @@
 //! Arrays that follow from their coordinates, and take no memory until they are stored.
 
-use ferrofire_core::{Array, DType, DeviceRef, Layout, Result, Shape, ensure};
+use ferrofire_core::{Array, DType, DeviceRef, Layout, Result, Scalar, Shape, ensure};
 
 use super::arrange::repeat;
 use crate::check;
@@ -32,4 +32,15 @@ fn check_countable(dtype: DType, shape: Shape) -> Result<()> {
     let counts = !dtype.is_complex() && dtype != DType::B8;
     ensure!(counts || shape.is_empty(), Type, "type is {dtype}, but must be a real number");
     Ok(())
+}
+
+/// An array of `dtype` that holds numbers from the host.
+pub(crate) fn from_numbers(
+    device: DeviceRef,
+    dtype: DType,
+    shape: Shape,
+    numbers: impl Iterator<Item = f64>,
+) -> Result<Array> {
+    let bytes: Vec<_> = numbers.flat_map(|number| Scalar::from_f64(dtype, number).bytes().to_vec()).collect();
+    Array::from_bytes(device, dtype, shape, &bytes)
 }

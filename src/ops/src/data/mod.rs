@@ -10,5 +10,5 @@ pub use arrange::{flat, flip, join, moddims, pad, reorder, shift, tile, transpos
 pub(crate) use diagonal::main_diagonal;
 pub use diagonal::{Triangle, diagonal, diagonal_matrix, triangle};
 pub use difference::{Order, difference};
-pub(crate) use generate::coordinate;
+pub(crate) use generate::{coordinate, from_numbers};
 pub use generate::{identity, iota, range};

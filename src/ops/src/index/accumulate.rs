@@ -7,9 +7,9 @@ use ferrofire_core::{Array, Layout, ReduceOp, Result, Shape, ensure};
 use super::read::lookup;
 use super::selection::folded;
 use crate::check;
-use crate::data::{coordinate, flat};
+use crate::data::flat;
 use crate::expr::{Expr, Formula};
-use crate::reduce::{changes, widened};
+use crate::reduce::{changes, ends_of_runs, widened};
 use crate::sort::sort_index;
 
 /// `target` with each slice of `values` along `dim` folded into the slice that its index names.
@@ -46,7 +46,7 @@ pub fn accumulate_at(target: &Array, indices: &Array, values: &Array, dim: i32, 
         _ => &old + &new,
     };
 
-    let is_last = changes(&lined_up, dim, 1) | coordinate(target.device(), part, dim).eq(count - 1);
+    let is_last = ends_of_runs(&lined_up, dim);
     let locate = |layout: &Layout| {
         let first = Array::positions(target.device(), index, &layout.slab(dim, 0..1));
         is_last.select(&(lined_up.expr() * layout.strides[dim] + &first), -1).done()

@@ -5,9 +5,9 @@ use ferrofire_core::device::Scan;
 use ferrofire_core::{Array, Result, Shape, ensure};
 
 use super::plain::{Reduction, widened};
-use super::scan::changes;
+use super::scan::{changes, ends_of_runs};
 use crate::check;
-use crate::data::{coordinate, flat};
+use crate::data::flat;
 use crate::expr::Expr;
 use crate::index::{lookup, nonzero};
 
@@ -24,7 +24,7 @@ pub fn by_key(reduction: Reduction, keys: &Array, values: &Array, dim: i32) -> R
         return Ok([keys.dtype(), dtype].map(|dtype| Array::zeros(keys.device(), dtype, Shape::EMPTY)));
     }
     let lined_up = keys.reshape(Shape::SCALAR.with(dim, len)?)?;
-    let ends = nonzero(&(changes(&lined_up, dim, 1) | coordinate(keys.device(), shape, dim).eq(len - 1)).done()?)?;
+    let ends = nonzero(&ends_of_runs(&lined_up, dim).done()?)?;
     let heads = changes(&lined_up, dim, -1).done()?;
     let totals = terms.cast(widened(terms.dtype())).done()?.scan(Scan { op, dim, inclusive: true }, Some(&heads))?;
     let totals = Expr::from(lookup(&totals, &ends, dim as u32)).cast(dtype).done()?;

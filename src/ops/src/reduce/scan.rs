@@ -6,6 +6,7 @@ use ferrofire_core::{Array, EdgeRule, ReduceOp, Result, ensure};
 
 use super::plain::{replace_nan, widened};
 use crate::check::{self, RANK};
+use crate::data::coordinate;
 use crate::expr::{Expr, Formula};
 
 /// Whether each key differs from its neighbour `step` further along `dim`. One at the end does not.
@@ -13,6 +14,11 @@ pub(crate) fn changes(keys: &Array, dim: usize, step: isize) -> Expr {
     let mut starts = [0; RANK];
     starts[dim] = step;
     Expr::from(keys.window(keys.shape(), &starts, EdgeRule::Clamp)).ne(keys)
+}
+
+/// Whether each key is the last of a run of equal ones along `dim`.
+pub(crate) fn ends_of_runs(keys: &Array, dim: usize) -> Expr {
+    changes(keys, dim, 1) | coordinate(keys.device(), keys.shape(), dim).eq(keys.shape()[dim] - 1)
 }
 
 /// Running sums, in the type that `af_sum` gives.

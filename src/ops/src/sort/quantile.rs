@@ -1,11 +1,11 @@
 //! Quantiles, interpolated linearly between the two nearest ranks.
 
 use ferrofire_core::DType::{F32, S64};
-use ferrofire_core::{Array, Result, Scalar, Shape, ensure};
+use ferrofire_core::{Array, Result, Shape, ensure};
 
 use super::sort;
 use crate::check;
-use crate::data::part;
+use crate::data::{from_numbers, part};
 use crate::expr::{Expr, Formula, holding};
 use crate::index::lookup;
 
@@ -20,9 +20,7 @@ pub fn quantiles(input: &Array, shares: &[f64], dim: i32) -> Result<Array> {
     let (sorted, last) = (sort(input, dim as u32, false)?, input.shape()[dim] - 1);
     let (float, shape) = (holding(input), Shape::SCALAR.with(dim, shares.len())?);
     let of_ranks = |dtype, function: fn(f64) -> f64| {
-        let scalars = shares.iter().map(|share| Scalar::from_f64(dtype, function(share * last as f64)));
-        let bytes: Vec<u8> = scalars.flat_map(|scalar| scalar.bytes()[..dtype.size()].to_vec()).collect();
-        Array::from_bytes(device, dtype, shape, &bytes)
+        from_numbers(device, dtype, shape, shares.iter().map(|share| function(share * last as f64)))
     };
     let ranked = |round| of_ranks(S64, round).map(|ranks| Expr::from(lookup(&sorted, &ranks, dim as u32)).cast(float));
     let (low, high, weight) = (ranked(f64::floor)?, ranked(f64::ceil)?, of_ranks(float, f64::fract)?.expr());

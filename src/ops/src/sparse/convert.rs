@@ -5,10 +5,10 @@ use ferrofire_core::device::Scan;
 use ferrofire_core::{Array, Layout, ReduceOp, Result, Shape, ensure};
 
 use super::{Format, Sparse, check_size, check_type};
-use crate::data::{coordinate, part, transpose};
+use crate::data::{part, transpose};
 use crate::expr::{Expr, Formula};
 use crate::index::nonzero;
-use crate::reduce::changes;
+use crate::reduce::{changes, ends_of_runs};
 use crate::sort::{sort_by_key, sort_index};
 
 /// The elements of a column that `numbers` name.
@@ -43,8 +43,8 @@ pub(super) fn summed(places: &Array, values: &Array) -> Result<[Array; 3]> {
     let [places, values] = sort_by_key(places, values, 0, false)?;
     let heads = changes(&places, 0, -1).done()?;
     let sums = values.scan(Scan { op: ReduceOp::Sum, dim: 0, inclusive: true }, Some(&heads))?;
-    let is_last = changes(&places, 0, 1) | coordinate(places.device(), places.shape(), 0).eq(places.len() - 1);
-    Ok([places, sums, is_last.done()?])
+    let is_last = ends_of_runs(&places, 0).done()?;
+    Ok([places, sums, is_last])
 }
 
 impl Sparse {

@@ -1,8 +1,9 @@
 //! Gaussian smoothing, among zeros.
 
-use ferrofire_core::{Array, Result, Scalar, Shape, ensure};
+use ferrofire_core::{Array, Result, Shape, ensure};
 
 use super::working_type;
+use crate::data::from_numbers;
 use crate::data::part;
 use crate::expr::{Formula, floating, holding};
 use crate::signal::{Extent, convolve_separable};
@@ -15,9 +16,7 @@ const MAX_RADIUS: i32 = 1 << 20;
 pub(super) fn bell(like: &Array, len: usize, sigma: f64) -> Result<Array> {
     let heights = (0..len).map(|n| (-0.5 * ((n as f64 - ((len - 1) / 2) as f64) / sigma).powi(2)).exp());
     let total: f64 = heights.clone().sum();
-    let dtype = holding(like);
-    let weights: Vec<_> = heights.flat_map(|height| Scalar::from_f64(dtype, height / total).bytes().to_vec()).collect();
-    Array::from_bytes(like.device(), dtype, Shape::new(&[len])?, &weights)
+    from_numbers(like.device(), holding(like), Shape::new(&[len])?, heights.map(|height| height / total))
 }
 
 pub(super) fn blur(image: &Array, weights: &Array) -> Result<Array> {
