@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use cudarc::driver::sys::{self, CUcontext, CUdevice, CUdeviceptr, CUevent, CUfunction, CUstream};
 use ferrofire_core::device::Event;
 use ferrofire_core::{Address, DeviceRef, Error, Lock, Result, trace};
-use ferrofire_gpu::{Arguments, Blas, Driver, FftLibrary, Kernel, Lapack, Layers};
+use ferrofire_gpu::{Arguments, Blas, Driver, FftLibrary, Kernel, Lapack, Layers, Staged};
 use smallvec::SmallVec;
 
 use crate::math::{Cublas, Cudnn, Cufft, Cusolver, Installed};
@@ -180,8 +180,9 @@ impl Driver for Cuda {
         Ok(unsafe { std::slice::from_raw_parts_mut(memory, bytes) })
     }
 
-    fn upload(&self, target: Address, offset: usize, source: &[u8]) -> Result<()> {
-        // SAFETY: the range lies in its buffer, and the caller keeps `source` until the stream has passed this.
+    fn upload(&self, target: Address, offset: usize, source: Staged) -> Result<()> {
+        let source = source.bytes();
+        // SAFETY: the range lies in its buffer, and staged bytes last until the stream has passed this.
         self.with_stream(|stream| unsafe {
             call!(cuMemcpyHtoDAsync_v2(pointer(target, offset), source.as_ptr().cast(), source.len(), stream))
         })

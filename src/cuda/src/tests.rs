@@ -12,7 +12,7 @@ use ferrofire_core::device::{
 use ferrofire_core::{
     Address, Array, BinaryOp, Buffer, DeviceRef, EdgeRule, Layout, ReduceOp, Result, Scalar, Shape, UnaryOp,
 };
-use ferrofire_gpu::{Arguments, Capabilities, Dialect, Driver, FftLibrary, Gpu, Kernel};
+use ferrofire_gpu::{Arguments, Capabilities, Dialect, Driver, FftLibrary, Gpu, Kernel, Staged};
 
 use crate::nvrtc::Compiler;
 
@@ -38,7 +38,7 @@ impl Driver for DryRun {
 
     fn free_pinned(&self, _: Address) {}
 
-    fn upload(&self, _: Address, _: usize, _: &[u8]) -> Result<()> {
+    fn upload(&self, _: Address, _: usize, _: Staged) -> Result<()> {
         Ok(())
     }
 

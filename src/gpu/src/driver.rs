@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ferrofire_core::device::{Event, Fft, Gemm, Layer, Pass, Place, Stack, Triangular};
 use ferrofire_core::{Address, Buffer, DeviceRef, Result, host};
 
-use crate::Arguments;
+use crate::{Arguments, Staged};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -60,8 +60,8 @@ pub trait Driver: Any + Send + Sync {
         host::zeroed(bytes).map(Vec::leak)
     }
 
-    /// Only queues it: `source` must stay as it is until the queue has passed this point.
-    fn upload(&self, target: Address, offset: usize, source: &[u8]) -> Result<()>;
+    /// Only queues it.
+    fn upload(&self, target: Address, offset: usize, source: Staged) -> Result<()>;
 
     fn download(&self, target: &mut [u8], source: Address, offset: usize) -> Result<()>;
 

@@ -22,3 +22,4 @@ mod windows;
 pub use device::Gpu;
 pub use driver::{Blas, Capabilities, Dialect, Driver, FftLibrary, Kernel, Lapack, Layers};
 pub use kernel::{Arguments, cache_folder, set_cache_folder};
+pub use staging::Staged;

@@ -11,6 +11,16 @@ use crate::Driver;
 const HALF: usize = 4 << 20;
 const ALIGNMENT: usize = 64;
 
+/// Bytes that stay as they are until the queue has read them. Only [`Staging`] can promise that.
+#[derive(Clone, Copy)]
+pub struct Staged<'a>(&'a [u8]);
+
+impl<'a> Staged<'a> {
+    pub fn bytes(self) -> &'a [u8] {
+        self.0
+    }
+}
+
 #[derive(Default)]
 pub struct Staging(Lock<Ring>);
 
@@ -28,7 +38,7 @@ impl Staging {
     pub fn upload(&self, driver: &dyn Driver, target: Address, offset: usize, source: &[u8]) -> Result<()> {
         if source.len() > HALF {
             let _span = trace::span("wait", "upload");
-            return driver.upload(target, offset, source).and_then(|()| driver.synchronize());
+            return driver.upload(target, offset, Staged(source)).and_then(|()| driver.synchronize());
         }
         let ring = &mut *self.0.lock();
         if ring.memory.is_empty() {
@@ -41,7 +51,7 @@ impl Staging {
         let staged = &mut ring.memory[ring.half * HALF + ring.used..][..source.len()];
         staged.copy_from_slice(source);
         ring.used += source.len().next_multiple_of(ALIGNMENT);
-        driver.upload(target, offset, staged)
+        driver.upload(target, offset, Staged(staged))
     }
 
     /// Lets go of the queue.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ferrofire_core::device::Event;
 use ferrofire_core::{Address, Error, Lock, Result, ensure, error};
-use ferrofire_gpu::{Arguments, Driver, Kernel};
+use ferrofire_gpu::{Arguments, Driver, Kernel, Staged};
 use opencl3::command_queue::{
     enqueue_copy_buffer, enqueue_map_buffer, enqueue_nd_range_kernel, enqueue_read_buffer, enqueue_unmap_mem_object,
     enqueue_write_buffer, retain_command_queue,
@@ -210,9 +210,9 @@ impl Driver for OpenCl {
         self.free(buffer);
     }
 
-    fn upload(&self, target: Address, offset: usize, source: &[u8]) -> Result<()> {
-        let (bytes, source) = (source.len(), source.as_ptr().cast());
-        // SAFETY: the range lies in its buffer, and the caller keeps `source` until the queue has passed this.
+    fn upload(&self, target: Address, offset: usize, source: Staged) -> Result<()> {
+        let (bytes, source) = (source.bytes().len(), source.bytes().as_ptr().cast());
+        // SAFETY: the range lies in its buffer, and staged bytes last until the queue has passed this.
         self.enqueue("clEnqueueWriteBuffer", |queue| unsafe {
             enqueue_write_buffer(queue, memory(target), CL_NON_BLOCKING, offset, bytes, source, 0, null())
         })

@@ -8,6 +8,7 @@ mod values;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
+use ferrofire_core::device::Memory;
 use ferrofire_core::{Access, Buffer, Code, DType, EdgeRule, Op, Program, Result, Step, View};
 use smallvec::SmallVec;
 
@@ -177,7 +178,7 @@ impl<'a> Evaluator<'a> {
             return Ok(None);
         }
         let spill = Buffer::scratch(gpu, values.len())?;
-        gpu.driver.upload(spill.address(), 0, &values)?;
+        gpu.upload(&spill, 0, &values)?;
         spill.push_to(arguments);
         Ok(Some(spill))
     }
