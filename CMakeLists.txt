@@ -1,4 +1,4 @@
-# Links Cargo's static library and the C++ layer into ArrayFire's four shared libraries.
+# Links Cargo's static library and the C++ layer into ArrayFire's shared libraries.
 cmake_minimum_required(VERSION 3.18)
 # The version is that of the interface. Ferrofire's own is in Cargo.toml.
 project(Ferrofire VERSION 3.10.0 LANGUAGES C CXX)
@@ -21,14 +21,17 @@ target_compile_features(ferrofire_cpp PRIVATE cxx_std_17)
 set_target_properties(ferrofire_cpp PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
 # BACKENDS is a mask of af_backend values.
-ferrofire_add_library(af BACKENDS 7 INTEROP afcu afcl)
+ferrofire_add_library(af BACKENDS 15 INTEROP afcu afcl)
 ferrofire_add_library(afcpu BACKENDS 1)
 ferrofire_add_library(afopencl BACKENDS 4 INTEROP afcl DRIVER OpenCL)
 if(NOT APPLE)
     ferrofire_add_library(afcuda BACKENDS 2 INTEROP afcu DRIVER cuda)
+    ferrofire_add_library(afoneapi BACKENDS 8 DRIVER OpenCL)
 endif()
 
-if(FERROFIRE_INSTALL)
+if(SKBUILD)
+    include(cmake/Wheel.cmake)
+elseif(FERROFIRE_INSTALL)
     include(cmake/Install.cmake)
     include(cmake/Packages.cmake)
 endif()

@@ -1,16 +1,18 @@
-# make           build the four libraries into build/lib
+# make           build the libraries into build/lib
+# make first     build, and run the README's program
 # make demo      build, and run an example on the best device
 # make test      build, lint, and run every test
 # make quick     build, and run the tests that need only the CPU backend and a minute or two
 # make lint      rustfmt, clippy, the C++ compiler's warnings, ruff and mypy
 # make bench     time every workload beside its peers; BACKEND=cuda for a GPU
 # make install   into PREFIX (/usr/local) and LIBDIR (lib), under DESTDIR. With no GPU, libafopencl needs OPENCL=ON
-# make packages  make deb, rpm and tarball: binary packages, in build/packages. On macOS, make pkg
+# make packages  make deb, rpm, tarball and wheel, for glibc 2.28 or later, in build/packages. On macOS, make pkg
+# make docs      the manual as a site, in build/site
 # make dist      a source tarball that builds with no network, in build/packages
 # make headers   regenerate include/af/c from the Rust exports
 # make notices   regenerate the licences of the crates that are linked in
 #
-# What a target lacks, it installs under build/.
+# What a target lacks, it installs under build/. platforms.mk has the targets for other systems.
 
 BUILD := build
 VENV := $(BUILD)/venv
@@ -37,17 +39,18 @@ NVIDIA_DRIVER := $(wildcard /dev/nvidiactl /proc/driver/nvidia/version /usr/lib/
 GPU := $(NVIDIA_DRIVER) $(wildcard /dev/dri/renderD* /dev/kfd /dev/dxg /System/Library/Frameworks/OpenCL.framework)
 OPENCL ?= $(if $(strip $(GPU) $(DESTDIR)),ON,OFF)
 
-.PHONY: all compilers demo test quick lint bench install packages deb rpm tarball pkg dist
+.PHONY: all compilers first demo trial-wheel rust-tutorial test quick lint bench install packages portable deb rpm tarball wheel pkg dist docs
 .PHONY: headers check-headers generated-headers notices clean
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
 configure = @$(call exclusively,cmake) $(CMAKE) --log-level=WARNING $(BUILD)/cmake $(1) >/dev/null
-package = $(call configure,-DCMAKE_INSTALL_PREFIX=/usr -DFERROFIRE_PACKAGE=$(1) -DFERROFIRE_INSTALL_OPENCL=ON -DFERROFIRE_LIBDIR=$(2) \
-    $(if $(MAINTAINER),-DFERROFIRE_MAINTAINER="$(MAINTAINER)")) \
-    && $(CPACK) --config $(BUILD)/cmake/CPackConfig.cmake -B $(BUILD)/cmake/packages \
-    && mkdir -p $(BUILD)/packages && mv $(BUILD)/cmake/packages/*.$(3) $(BUILD)/packages \
-    && $(CMAKE) $(BUILD)/cmake -DFERROFIRE_PACKAGE=TGZ >/dev/null
+# package,CMake's folder,CPack's generator,folder of the libraries,suffix
+package = @$(CMAKE) --log-level=WARNING $(1) -DCMAKE_INSTALL_PREFIX=/usr -DFERROFIRE_PACKAGE=$(2) -DFERROFIRE_LIBDIR=$(3) \
+    -DFERROFIRE_INSTALL_OPENCL=ON $(if $(MAINTAINER),-DFERROFIRE_MAINTAINER="$(MAINTAINER)") >/dev/null \
+    && $(CPACK) --config $(1)/CPackConfig.cmake -B $(1)/packages \
+    && mkdir -p $(BUILD)/packages && mv $(1)/packages/*.$(4) $(BUILD)/packages
+conda = $(call require,micromamba,see https://mamba.readthedocs.io)micromamba create --yes --quiet --channel conda-forge --prefix $@ $(1)
 
 # CMake reads CFLAGS, CXXFLAGS and LDFLAGS only once, and CPPFLAGS never. Cargo reads RUSTFLAGS itself.
 all: compilers $(BUILD)/cmake/Makefile
@@ -71,6 +74,10 @@ $(VENV)/%.installed: tools/requirements/%.txt | compilers
 	@$(call exclusively,venv) $(PYTHON) tools/provide packages $< $(VENV)
 	@touch $@
 
+first: all $(if $(NVIDIA_DRIVER),$(VENV)/nvrtc.installed)
+	@$(CXX) -O2 -Iinclude examples/first.cpp -o $(BUILD)/first -L$(BUILD)/lib -Wl,-rpath,$(CURDIR)/$(BUILD)/lib -laf
+	@$(WITH_NVRTC) $(BUILD)/first
+
 demo: all $(if $(NVIDIA_DRIVER),$(VENV)/nvrtc.installed)
 	$(CC) -O2 -Wall -Wextra -Werror -Iinclude examples/option_pricing.c -o $(BUILD)/option_pricing \
 	    -L$(BUILD)/lib -Wl,-rpath,$(CURDIR)/$(BUILD)/lib -laf -lm
@@ -78,7 +85,7 @@ demo: all $(if $(NVIDIA_DRIVER),$(VENV)/nvrtc.installed)
 
 # Each cargo test names the whole workspace: one crate alone gets other features, and is compiled again.
 test: export POCL_CACHE_DIR ?= $(CURDIR)/$(BUILD)/pocl-cache
-test: all lint check-headers $(VENV)/test.installed $(VENV)/nvrtc.installed
+test: all lint check-headers trial-wheel $(VENV)/test.installed $(VENV)/nvrtc.installed
 	@$(PYTHON) tools/provide system
 	$(WITH_NVRTC) $(CARGO) test --release --workspace
 	AF_CPU_SIMD=avx2 $(WITH_NVRTC) $(CARGO) test --release --workspace --lib
@@ -87,7 +94,7 @@ test: all lint check-headers $(VENV)/test.installed $(VENV)/nvrtc.installed
 
 quick: all $(VENV)/test.installed
 	$(CARGO) test --package ferrofire-core
-	$(VENV)/bin/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -k 'not (opencl or cuda or narrower or install)'
+	$(VENV)/bin/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -k 'not (opencl or cuda or narrower or install or manual)'
 
 lint: compilers $(VENV)/test.installed
 	@$(CARGO) fmt --version >/dev/null 2>&1 && $(CARGO) clippy --version >/dev/null 2>&1 \
@@ -99,6 +106,22 @@ lint: compilers $(VENV)/test.installed
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
+
+PAGES := $(BUILD)/pages
+docs: all $(VENV)/test.installed $(VENV)/docs.installed
+	@$(PYTHON) tools/provide system
+	rm -rf $(PAGES) $(BUILD)/site && mkdir -p $(PAGES)/tools
+	cp -R README.md CHANGELOG.md LICENSE docs $(PAGES) && cp tools/README.md $(PAGES)/tools
+	mv $(PAGES)/docs/contents.rst $(PAGES)/index.rst
+	$(VENV)/bin/python tools/reference $(BUILD)/lib/libafcpu.so.3 $(PAGES)/reference
+	$(VENV)/bin/sphinx-build --quiet --fail-on-warning --conf-dir docs -D exclude_patterns=README.md $(PAGES) $(BUILD)/site
+
+# The tutorials are run on a wheel.
+trial-wheel: all $(VENV)/cmake.installed
+	CARGO_TARGET_DIR="$(CARGO_TARGET_DIR)" $(VENV)/bin/pip wheel . --quiet --no-deps --wheel-dir $(BUILD)/trial -Cbuild-dir=$(BUILD)/trial/cmake
+
+rust-tutorial: trial-wheel $(VENV)/test.installed
+	FERROFIRE_RUST_TUTORIAL=1 $(VENV)/bin/pytest tests/test_manual.py -k rust
 
 MEASURED = $(BUILD)/lib/libaf$(BACKEND).so.3 $(if $(filter cpu,$(BACKEND)),,--gpu)
 bench: all $(VENV)/test.installed $(VENV)/$(if $(filter cpu,$(BACKEND)),peers,gpu-peers).installed
@@ -115,25 +138,43 @@ install: $(if $(and $(SUDO_USER),$(wildcard $(BUILD)/lib/libaf.so)),,all)
 	$(if $(filter OFF,$(OPENCL)),@echo "Leaving out libafopencl. OPENCL=ON installs it even where there is no GPU.")
 	DESTDIR="$(DESTDIR)" $(CMAKE) --install $(BUILD)/cmake
 
-needs_deb = $(foreach tool,dpkg-shlibdeps file,$(call require,$(tool),install it (apt install dpkg-dev file)))
+needs_deb = $(foreach tool,dpkg-architecture file,$(call require,$(tool),install it (apt install dpkg-dev file)))
 needs_rpm = $(call require,rpmbuild,install it (apt install rpm, or dnf install rpm-build))
 # A missing tool stops the build before anything is compiled.
 $(if $(filter packages deb,$(MAKECMDGOALS)),$(strip $(needs_deb)))
-$(if $(filter packages rpm,$(MAKECMDGOALS)),$(needs_rpm))
+$(if $(filter packages rpm old-linux,$(MAKECMDGOALS)),$(needs_rpm))
 
-packages: deb rpm tarball
+MACHINE := $(shell uname -m)
+CONDA_SYSTEM := linux-$(if $(filter x86_64,$(MACHINE)),64,$(MACHINE))
+PORTABLE := $(BUILD)/portable
+export FERROFIRE_OLD_LINUX := $(CURDIR)/$(BUILD)/old-linux
+$(FERROFIRE_OLD_LINUX):
+	$(call conda,gxx_impl_$(CONDA_SYSTEM)=9.5 sysroot_$(CONDA_SYSTEM)=2.28)
 
-deb: all
-	$(call package,DEB,lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH),deb)
+portable: compilers $(BUILD)/cmake/Makefile | $(FERROFIRE_OLD_LINUX)
+	$(CMAKE) --log-level=WARNING -S . -B $(PORTABLE) --toolchain cmake/toolchains/old-linux.cmake \
+	    -DFERROFIRE_CARGO_TARGET_DIR="$(CARGO_TARGET_DIR)"
+	$(CMAKE) --build $(PORTABLE) --parallel 4
+	$(PYTHON) tools/abi-check $(PORTABLE)/lib --portable
 
-rpm: all
-	$(call package,RPM,lib64,rpm)
+packages: deb rpm tarball wheel
 
-tarball: all
-	$(call package,TGZ,lib,tar.gz)
+deb: portable
+	$(call package,$(PORTABLE),DEB,lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH),deb)
+
+rpm: portable
+	$(call package,$(PORTABLE),RPM,lib64,rpm)
+
+tarball: portable
+	$(call package,$(PORTABLE),TGZ,lib,tar.gz)
+
+wheel: portable $(VENV)/cmake.installed
+	CARGO_TARGET_DIR="$(CARGO_TARGET_DIR)" $(VENV)/bin/pip wheel . --quiet --no-deps --wheel-dir $(BUILD)/packages \
+	    -Cbuild-dir=$(BUILD)/wheel -Cwheel.tags=py3-none-manylinux_2_28_$(MACHINE) \
+	    -Ccmake.toolchain-file=$(CURDIR)/cmake/toolchains/old-linux.cmake
 
 pkg: all
-	$(call package,productbuild,lib,pkg)
+	$(call package,$(BUILD)/cmake,productbuild,lib,pkg)
 
 dist: compilers
 	$(call require,git,install it (apt install git, or dnf install git))
@@ -166,5 +207,7 @@ check-headers: generated-headers
 	@diff -ru include/af/c $(BUILD)/headers || { echo "include/af/c is out of date: run 'make headers'"; exit 1; }
 
 clean:
-	rm -rf $(BUILD)/cmake $(BUILD)/lib $(BUILD)/packages $(BUILD)/headers $(BUILD)/option_pricing
+	rm -rf $(BUILD)/cmake $(PORTABLE) $(BUILD)/wheel $(BUILD)/site $(BUILD)/lib $(BUILD)/packages $(BUILD)/headers $(BUILD)/option_pricing
 	$(CARGO) clean
+
+include platforms.mk

@@ -1,7 +1,7 @@
 # The installed tree. Every path inside it is relative, so it can be moved.
 set(FERROFIRE_LIBDIR lib CACHE STRING "Where the libraries are installed, under the prefix")
-# The Python wrapper takes libafopencl whenever it loads, with or without a GPU behind it.
-option(FERROFIRE_INSTALL_OPENCL "Install libafopencl" ON)
+# The Python wrapper takes either whenever it loads, with or without a GPU behind it.
+option(FERROFIRE_INSTALL_OPENCL "Install libafopencl and libafoneapi" ON)
 set(libdir "${FERROFIRE_LIBDIR}")
 if(IS_ABSOLUTE "${libdir}")
     file(RELATIVE_PATH libdir "${CMAKE_INSTALL_PREFIX}" "${libdir}")
@@ -10,13 +10,13 @@ file(RELATIVE_PATH prefix_from_pkgconfig "${CMAKE_INSTALL_PREFIX}/${libdir}/pkgc
 string(REGEX REPLACE "/$" "" prefix_from_pkgconfig "${prefix_from_pkgconfig}")
 
 # Each library is a component, and so a package.
-set(libraries af afcpu afopencl afcuda)
-set(components unified cpu opencl cuda)
+set(libraries af afcpu afopencl afoneapi afcuda)
+set(components unified cpu opencl oneapi cuda)
 foreach(library component IN ZIP_LISTS libraries components)
-    if(NOT TARGET ${library} OR (library STREQUAL "afopencl" AND NOT FERROFIRE_INSTALL_OPENCL))
+    if(NOT TARGET ${library} OR (component MATCHES "opencl|oneapi" AND NOT FERROFIRE_INSTALL_OPENCL))
         continue()
     endif()
-    # The development package does not bring libafopencl, so a link there would dangle.
+    # The development package does not bring those two, so their links there would dangle.
     string(REGEX REPLACE "unified|cpu|cuda" dev link_component ${component})
     install(TARGETS ${library}
         LIBRARY DESTINATION "${libdir}" COMPONENT ${component} NAMELINK_COMPONENT ${link_component}
@@ -27,11 +27,7 @@ foreach(library component IN ZIP_LISTS libraries components)
 endforeach()
 
 # The build tree has a package of its own.
-include(CMakePackageConfigHelpers)
-write_basic_package_version_file(ArrayFireConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-function(ferrofire_write_config folder config_libraries config_headers)
-    configure_file(packaging/ArrayFireConfig.cmake.in "${folder}/ArrayFireConfig.cmake" @ONLY)
-endfunction()
+include(cmake/Config.cmake)
 ferrofire_write_config(. "${FERROFIRE_LIBRARY_DIR}" "${PROJECT_SOURCE_DIR}/include")
 ferrofire_write_config(installed "../../../${libdir}" ../../../include)
 install(FILES "${PROJECT_BINARY_DIR}/installed/ArrayFireConfig.cmake" "${PROJECT_BINARY_DIR}/ArrayFireConfigVersion.cmake"

@@ -1,3 +1,4 @@
+set(cuda_driver cuda)
 if(WIN32)
     include(cmake/platforms/Windows.cmake)
 elseif(APPLE)
@@ -5,6 +6,17 @@ elseif(APPLE)
 else()
     include(cmake/platforms/Linux.cmake)
 endif()
+
+# Clients choose their backend by which library loads, so a GPU's must need its driver, which the build machine may lack.
+function(ferrofire_stand_in driver file function)
+    add_library(ferrofire_${driver} SHARED EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/cmake/stand_in.c")
+    target_compile_definitions(ferrofire_${driver} PRIVATE DRIVER_FUNCTION=${function})
+    set(folder "${PROJECT_BINARY_DIR}/stand-ins")
+    set_target_properties(ferrofire_${driver} PROPERTIES OUTPUT_NAME ${file} SOVERSION 1 DRIVER_FUNCTION ${function}
+        LIBRARY_OUTPUT_DIRECTORY "${folder}" RUNTIME_OUTPUT_DIRECTORY "${folder}" ARCHIVE_OUTPUT_DIRECTORY "${folder}")
+endfunction()
+ferrofire_stand_in(OpenCL OpenCL clGetPlatformIDs)
+ferrofire_stand_in(cuda "${cuda_driver}" cuInit)
 
 # ferrofire_add_library(<name> BACKENDS <mask> [INTEROP <export prefix>...] [DRIVER <library>])
 function(ferrofire_add_library name)

@@ -1,5 +1,5 @@
 # CPack's settings. FERROFIRE_PACKAGE names the generator, since each kind has files of its own.
-set(FERROFIRE_PACKAGE TGZ CACHE STRING "DEB, RPM, TGZ or productbuild")
+set(FERROFIRE_PACKAGE TGZ CACHE STRING "DEB, RPM, TGZ, ZIP or productbuild")
 set(FERROFIRE_MAINTAINER "Ferrofire developers <noreply@example.org>" CACHE STRING "Who made the packages")
 
 file(STRINGS Cargo.toml version REGEX "^version = " LIMIT_COUNT 1)
@@ -42,22 +42,8 @@ if(FERROFIRE_PACKAGE STREQUAL "DEB")
     execute_process(COMMAND gzip -9nf "${PROJECT_BINARY_DIR}/changelog")
 endif()
 
-# All four libraries need the same runtimes. Asking about the CPU's alone keeps the build machine's drivers out.
-if(FERROFIRE_PACKAGE STREQUAL "DEB" AND EXISTS /etc/debian_version)
-    file(WRITE "${PROJECT_BINARY_DIR}/debian/control" "")
-    execute_process(COMMAND dpkg-shlibdeps -O linked/libafcpu.so.3
-        WORKING_DIRECTORY "${PROJECT_BINARY_DIR}" OUTPUT_VARIABLE answer ERROR_VARIABLE complaints)
-    if(NOT answer MATCHES "shlibs:Depends=([^\n]+)")
-        message(FATAL_ERROR "dpkg-shlibdeps failed; build the libraries first: ${complaints}")
-    endif()
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_1}")
-elseif(FERROFIRE_PACKAGE STREQUAL "DEB")
-    # Here dpkg did not install the runtimes, and cannot tell. This machine's versions are enough.
-    execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE glibc)
-    string(REGEX MATCH "[0-9.]+" glibc "${glibc}")
-    execute_process(COMMAND rpm --query --queryformat %{VERSION} libstdc++ OUTPUT_VARIABLE libstdcxx)
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${glibc}), libgcc-s1 | libgcc1, libstdc++6 (>= ${libstdcxx})")
-endif()
+# What the libraries from cmake/toolchains/old-linux.cmake need.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.28), libgcc-s1 | libgcc1, libstdc++6 (>= 8)")
 
 # ferrofire_package(<component> <deb name> <rpm name> <description> PROVIDES <name>... TAKES_OVER <name>...)
 macro(ferrofire_package component deb rpm description)
@@ -87,8 +73,8 @@ endmacro()
 
 foreach(library backend IN ZIP_LISTS libraries components)
     set(own_dev_names arrayfire-${backend}-dev arrayfire-${backend}3-dev libarrayfire-${backend}-dev)
-    # See FERROFIRE_INSTALL_OPENCL: that package is only suggested, and holds its own development files.
-    if(NOT backend STREQUAL "opencl")
+    # See FERROFIRE_INSTALL_OPENCL: those packages are only suggested, and hold their own development files.
+    if(NOT backend MATCHES "opencl|oneapi")
         list(APPEND deb_runtimes "ferrofire-${backend}3 (= ${version})")
         list(APPEND rpm_runtimes "ferrofire-${backend} = ${version}")
         list(APPEND dev_names ${own_dev_names})
@@ -110,11 +96,12 @@ set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
 list(JOIN deb_runtimes ", " CPACK_DEBIAN_DEV_PACKAGE_DEPENDS)
 list(JOIN rpm_runtimes ", " CPACK_RPM_DEV_PACKAGE_REQUIRES)
 set(CPACK_DEBIAN_META_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_META_PACKAGE_SUGGESTS ferrofire-opencl3)
-set(CPACK_RPM_META_PACKAGE_SUGGESTS ferrofire-opencl)
+set(CPACK_DEBIAN_META_PACKAGE_SUGGESTS "ferrofire-opencl3, ferrofire-oneapi3")
+set(CPACK_RPM_META_PACKAGE_SUGGESTS "ferrofire-opencl, ferrofire-oneapi")
 set(CPACK_DEBIAN_META_PACKAGE_DEPENDS "ferrofire-dev (= ${version})")
 set(CPACK_RPM_META_PACKAGE_REQUIRES "ferrofire-devel = ${version}")
 string(JOIN ", " CPACK_DEBIAN_OPENCL_PACKAGE_DEPENDS ${CPACK_DEBIAN_PACKAGE_DEPENDS} "ocl-icd-libopencl1 | libopencl1")
+set(CPACK_DEBIAN_ONEAPI_PACKAGE_DEPENDS "${CPACK_DEBIAN_OPENCL_PACKAGE_DEPENDS}")
 
 # The names in NVIDIA's repositories, none of which depends on the driver. CUDA 12's run on the drivers of both.
 foreach(part cuda-nvrtc libcublas libcufft libcusolver libcusparse libnvjitlink)

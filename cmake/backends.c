@@ -1,2 +1,2 @@
-/* All that differs between the four libraries: the backends on offer, as a mask of af_backend values. */
+/* All that differs between the libraries: the backends on offer, as a mask of af_backend values. */
 const unsigned ferrofire_backends = FERROFIRE_BACKENDS;

@@ -101,16 +101,16 @@ def test_the_unversioned_form(script, backend, peer):
     if not find_spec(peer):
         pytest.skip(f"{peer} is not installed")
     text = f"""
-        import arrayfire as af, runpy, {peer}
+        import arrayfire as af, ferrofire, {peer}
         af.set_backend({backend!r})
-        example, m = runpy.run_path({str(EXAMPLE)!r}), {"jax.numpy" if peer == "jax" else "numpy"}
+        m = {"jax.numpy" if peer == "jax" else "numpy"}
         class Old:
             def __init__(self, array):
                 self.array, self.__dlpack_device__ = array, array.__dlpack_device__
             def __dlpack__(self, stream=None, **_):
                 return self.array.__dlpack__(stream=stream)
-        theirs = m.from_dlpack(Old(example["Shared"](af.range(4, 3, dim=1))))
-        print(af.sum(example["from_dlpack"](Old(theirs * 2))))
+        theirs = m.from_dlpack(Old(ferrofire.to_dlpack(af.range(4, 3, dim=1))))
+        print(af.sum(ferrofire.from_dlpack(Old(theirs * 2))))
     """
     assert float(script(text, XLA_PYTHON_CLIENT_PREALLOCATE="false")) == 24
 
@@ -119,10 +119,10 @@ def test_the_unversioned_form(script, backend, peer):
 def test_managed_memory_is_taken(script):
     if not find_spec("cupy"):
         pytest.skip("CuPy is not installed")
-    text = f"""
-        import arrayfire as af, cupy, runpy
+    text = """
+        import arrayfire as af, cupy, ferrofire
         cupy.cuda.set_allocator(cupy.cuda.malloc_managed)
-        print(af.sum(runpy.run_path({str(EXAMPLE)!r})["from_dlpack"](cupy.arange(10.0))))
+        print(af.sum(ferrofire.from_dlpack(cupy.arange(10.0))))
     """
     assert float(script(text)) == 45
 
@@ -130,14 +130,13 @@ def test_managed_memory_is_taken(script):
 @pytest.mark.parametrize("backend", ["cuda"], indirect=True)
 def test_streams_are_ordered_with_pytorch(script):
     pytest.importorskip("torch")
-    text = f"""
-        import arrayfire as af, runpy, torch
-        example = runpy.run_path({str(EXAMPLE)!r})
+    text = """
+        import arrayfire as af, ferrofire, torch
         with torch.cuda.stream(torch.cuda.Stream()):
             for value in range(1, 9):
                 ours = af.matmul(af.constant(value, 4096, 4096), af.constant(1, 4096, 4096))
-                theirs = torch.from_dlpack(example["Shared"](ours))
-                back = example["from_dlpack"](theirs @ torch.ones_like(theirs))
+                theirs = torch.from_dlpack(ferrofire.to_dlpack(ours))
+                back = ferrofire.from_dlpack(theirs @ torch.ones_like(theirs))
                 del ours, theirs
                 assert af.min(back) == af.max(back) == value << 24
         print("ordered")

@@ -36,7 +36,7 @@ def test_an_installed_tree_that_was_moved(tmp_path):
 
     (tmp_path / "CMakeLists.txt").write_text(PROJECT)
     said = run(CMAKE, "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
-    assert "newer: 0" in said and "found: 3.10.0 ArrayFire::afcpu ArrayFire::af OFF" in said
+    assert "newer: 0" in said and "found: 3.10.0 ArrayFire::afcpu ArrayFire::af ON" in said
     run(CMAKE, "--build", tmp_path / "build")
     run(tmp_path / "build/client")
     run(CMAKE, "--install", tmp_path / "build", "--prefix", tmp_path / "bundle")

@@ -1,6 +1,10 @@
 """The afcl_ functions as bindings call them, several devices, and a device with no f64."""
 
 import ctypes as C
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -76,3 +80,57 @@ def test_exit_does_not_race_the_compiler(script, tmp_path):
         print(not is_pocl(af) or any(pathlib.Path(os.environ["POCL_CACHE_DIR"]).rglob("*.so")))
     """
     assert script(text, POCL_CACHE_DIR=str(tmp_path)) == "True\n"
+
+
+@pytest.fixture(scope="module")
+def small_gpu(tmp_path_factory):
+    """The setting that puts tools/small_gpu.c before the loader."""
+    if not Path("/usr/include/CL/cl.h").exists():
+        pytest.skip("OpenCL's headers are not installed")
+    source, loader = Path(__file__).parent.parent / "tools/small_gpu.c", tmp_path_factory.mktemp("loader") / "cl.so"
+    flags = ["-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "-Wl,--no-as-needed", "-l:libOpenCL.so.1"]
+    subprocess.run(["cc", source, "-o", loader, *flags], check=True)
+    return {"OPENCL_DYLIB_PATH": str(loader)}
+
+
+@only_opencl
+@pytest.mark.parametrize("call", ["long scan", "long sort", "cholesky"])
+def test_a_kernel_may_allow_a_smaller_group_than_its_device(af, small_gpu, call):
+    command = [sys.executable, Path(__file__).parent.parent / "tools/every-kernel", af.dll._name, call]
+    subprocess.run(command, env=os.environ | small_gpu | {"SMALL_GPU_GROUP": "32"}, check=True)
+
+
+@only_opencl
+def test_a_failed_build_names_the_device_the_kernel_and_the_log(script, small_gpu):
+    text = """
+        name, rest = C.create_string_buffer(64), C.create_string_buffer(64)
+        af.call("af_device_info", name, rest, rest, rest)
+        code, message = refusal(af, af.new("af_sin", af.upload(sample((9,)))).host)
+        print(code, [part in message for part in (name.value.decode(), "map kernel", "this compiler is broken")])
+    """
+    assert script(text, **small_gpu, SMALL_GPU_BROKEN="1") == "103 [True, True, True]\n"
+
+
+@only_opencl
+def test_a_broken_platform_hides_no_other(script, small_gpu):
+    text = "print(af.new('af_abs', af.upload(np.float32([-2]))).host().item())"
+    assert script(text, **small_gpu, SMALL_GPU_STRANGER="1") == "2.0\n"
+
+
+@only_opencl
+def test_oneapi_is_intels_platforms(script):
+    text = """
+        has_intel = False
+        for device in range(ask(af, "af_get_device_count", C.c_int)):
+            af.call("af_set_device", device)
+            has_intel |= ask(af, "afcl_get_platform", C.c_int) == 2
+        assert bool(ask(af, "af_get_available_backends", C.c_int) & 8) == has_intel
+        if has_intel:
+            af.call("af_set_backend", 8)
+            sines = af.new("af_sin", af.upload(np.float32([0])))
+            assert ask(af, "af_get_backend_id", C.c_int, sines) == 8 and sines.host().item() == 0
+        else:
+            code, message = refusal(af, af.call, "af_set_backend", 8)
+            assert code == 501 and "no driver of Intel's" in message
+    """
+    script(text)

@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 PATTERNS = ["tests_c/**/*.c", "tests_c/**/*.cpp", "examples/*.c", "examples/*.cpp"]
-PROGRAMS = [path for pattern in PATTERNS for path in sorted(ROOT.glob(pattern))]
+PROGRAMS = [path for pattern in PATTERNS for path in sorted(ROOT.glob(pattern)) if path.parent.name != "windows"]
 COMPILERS = {".c": os.environ.get("CC", "cc"), ".cpp": os.environ.get("CXX", "c++")}
 # The programs and folders that are for one backend, and the drivers that those call themselves.
 ON_THE_HOST = [

@@ -9,6 +9,7 @@ import lzma
 import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -221,10 +222,22 @@ def difference(case: dict[str, Any], got: dict[str, Any]) -> str | None:
     return None
 
 
+def attempt(work: Callable[[Library, Any], Any], lib: Library, item: Any) -> Any:
+    try:
+        return work(lib, item)
+    except Exception as error:  # noqa: BLE001 (the caller reports it)
+        return f"{type(error).__name__}: {error}"
+
+
 def isolated(
     path: str, backend: str | None, items: Sequence[Any], work: Callable[[Library, Any], Any], seconds: int = 60
 ) -> Iterator[tuple[Any, Any]]:
     """Yield (item, work's answer) from a child process. A crash, hang or exception answers with a string."""
+    if sys.platform == "win32":
+        # With no fork, a crash ends the run.
+        lib = Library(path, backend)
+        yield from ((item, attempt(work, lib, item)) for item in items)
+        return
     done = 0
     while done < len(items):
         receive, send = multiprocessing.Pipe(duplex=False)
@@ -236,11 +249,7 @@ def isolated(
                 os._exit(1)
             for item in items[done:]:
                 signal.alarm(seconds)
-                try:
-                    answer = work(lib, item)
-                except Exception as error:  # noqa: BLE001 (the parent reports it)
-                    answer = f"{type(error).__name__}: {error}"
-                send.send(answer)
+                send.send(attempt(work, lib, item))
             os._exit(0)
         send.close()
         try:

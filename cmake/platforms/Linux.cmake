@@ -11,18 +11,6 @@ if(NOT FERROFIRE_HAS_LLD OR "${CMAKE_CXX_FLAGS} ${CMAKE_SHARED_LINKER_FLAGS}" MA
     unset(lld_options)
 endif()
 
-# Makes lib<name> need lib<driver>.so.1 at load time, with no driver on the build machine: clients choose their
-# backend by which library loads.
-function(ferrofire_need_driver name driver)
-    set(stand_in ferrofire_stand_in_${driver})
-    add_library(${stand_in} SHARED "${PROJECT_SOURCE_DIR}/cmake/stand_in.c")
-    set_target_properties(${stand_in} PROPERTIES
-        OUTPUT_NAME ${driver} SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/stand-ins")
-    add_dependencies(${name} ${stand_in})
-    target_link_options(${name} PRIVATE
-        "LINKER:--push-state,--no-as-needed,$<TARGET_FILE:${stand_in}>,--pop-state")
-endfunction()
-
 # Links the Rust code into a library that exports the C++ API and the C functions with these prefixes.
 function(ferrofire_link name prefixes driver)
     list(TRANSFORM prefixes APPEND "_*" OUTPUT_VARIABLE patterns)
@@ -47,7 +35,9 @@ function(ferrofire_link name prefixes driver)
         LINK_DEPENDS "${version_script}" INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON
         LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/linked")
     if(driver)
-        ferrofire_need_driver(${name} ${driver})
+        add_dependencies(${name} ferrofire_${driver})
+        target_link_options(${name} PRIVATE
+            "LINKER:--push-state,--no-as-needed,$<TARGET_FILE:ferrofire_${driver}>,--pop-state")
     endif()
 
     set(published "${FERROFIRE_LIBRARY_DIR}/lib${name}.so.${PROJECT_VERSION}")

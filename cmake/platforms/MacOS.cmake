@@ -8,8 +8,10 @@ function(ferrofire_link name prefixes driver)
     list(JOIN prefixes "\n" patterns)
     set(exports "${PROJECT_BINARY_DIR}/${name}.exports")
     file(CONFIGURE OUTPUT "${exports}" CONTENT "${patterns}\n")
-    target_link_libraries(${name} PRIVATE
-        "-framework Carbon" "-framework Cocoa" "-framework Metal" "-framework MetalKit")
+    if(NOT "--no-default-features" IN_LIST FERROFIRE_CARGO_OPTIONS)
+        target_link_libraries(${name} PRIVATE
+            "-framework Carbon" "-framework Cocoa" "-framework Metal" "-framework MetalKit")
+    endif()
     target_link_options(${name} PRIVATE
         "LINKER:-force_load,${ferrofire_archive},-exported_symbols_list,${exports},-dead_strip")
     set_target_properties(${name} PROPERTIES

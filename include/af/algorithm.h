@@ -53,6 +53,7 @@ AFAPI void anyTrueByKey(array &keys_out, array &vals_out, const array &keys, con
 
 /** Running sums. */
 AFAPI array accum(const array &in, int dim = 0);
+
 AFAPI array scan(const array &in, int dim = 0, binaryOp op = AF_BINARY_ADD, bool inclusive_scan = true);
 /** A scan that starts again wherever the key changes. */
 AFAPI array scanByKey(const array &key, const array &in, int dim = 0, binaryOp op = AF_BINARY_ADD,

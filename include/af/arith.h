@@ -8,7 +8,6 @@
 #ifdef __cplusplus
 namespace af {
 
-// In these, a number is first converted to the type of the array beside it, or of that array's real part.
 #define AF_BINARY(NAME) \
     AFAPI array NAME(const array &lhs, const array &rhs); \
     AFAPI array NAME(const array &lhs, double rhs); \
@@ -34,6 +33,7 @@ AFAPI array clamp(const array &in, double lo, double hi);
 AFAPI array abs(const array &in);
 /** 1 where `in` is negative, else 0. */
 AFAPI array sign(const array &in);
+
 AFAPI array round(const array &in);
 AFAPI array trunc(const array &in);
 AFAPI array floor(const array &in);
@@ -63,6 +63,7 @@ AFAPI array rsqrt(const array &in);
 AFAPI array cbrt(const array &in);
 /** Two to the power of `in`. */
 AFAPI array pow2(const array &in);
+
 AFAPI array exp(const array &in);
 AFAPI array expm1(const array &in);
 AFAPI array log(const array &in);

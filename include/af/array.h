@@ -33,14 +33,20 @@ namespace af {
 
 // What an array and a part of one both offer.
 #define AF_ARRAY_MEMBERS \
+    /** The type of the elements. */ \
     dtype type() const; \
+    /** The four extents, or one of them. */ \
     dim4 dims() const; \
     dim_t dims(unsigned dim) const; \
+    /** The dimensions up to the last that is not 1. */ \
     unsigned numdims() const; \
+    /** The number of elements. */ \
     dim_t elements() const; \
+    /** The size of the elements when packed. */ \
     size_t bytes() const; \
     /** The size of the whole buffer; 0 while the array is lazy. */ \
     size_t allocated() const; \
+    /** Whether it has the shape or the type that the name says. */ \
     bool isempty() const; \
     bool isscalar() const; \
     bool isvector() const; \
@@ -70,11 +76,13 @@ namespace af {
     template <typename E> E scalar() const; \
     /** The device memory, which stays locked until `unlock`. */ \
     template <typename E> E *device() const; \
+    /** Locked memory is neither freed nor reused, even after the last array. */ \
     void lock() const; \
     void unlock() const; \
     bool isLocked() const; \
     /** The C handle, on loan. */ \
     af_array get() const; \
+    /** Parts along dimension 0 (rows), 1 (columns) or 2 (slices). Both ends count, and -1 is the last. */ \
     array_proxy row(int index); \
     array_proxy col(int index); \
     array_proxy slice(int index); \
@@ -105,6 +113,7 @@ public:
 
         operator array();
         operator array() const;
+        /** The part, in another type. */
         array as(dtype type) const;
         AF_ARRAY_MEMBERS
 
@@ -123,7 +132,7 @@ public:
     array(const array &in);
     array(array &&other) noexcept;
     /** Takes over a C handle. */
-    explicit array(af_array handle);
+    explicit array(const af_array handle);
     ~array();
 
     explicit array(const dim4 &dims, dtype ty = f32);
@@ -156,7 +165,9 @@ public:
     af_array get();
     /** Releases the present handle and takes over `handle`. */
     void set(af_array handle);
+    /** The same values in another type. */
     const array as(dtype type) const;
+    /** How many elements are not zero. */
     int nonzeros() const;
     /** Overwrites the first `bytes` of the array. */
     template <typename E> void write(const E *ptr, size_t bytes, source src = afHost);
@@ -182,8 +193,6 @@ private:
     af_array arr;
 };
 
-// A number beside a floating-point array takes the array's precision. Beside any other array it keeps its own type,
-// except that a double counts as f32.
 #define AF_SCALAR_OPERATOR(OP, T) \
     AFAPI array operator OP(const array &lhs, const T &rhs); \
     AFAPI array operator OP(const T &lhs, const array &rhs);
@@ -191,6 +200,10 @@ private:
     AFAPI array operator OP(const array &lhs, const array &rhs); \
     AF_EACH_SCALAR(AF_SCALAR_OPERATOR, OP)
 
+/**
+ * Element by element; a dimension of 1 stretches. A number beside a floating-point array takes the array's precision.
+ * Beside any other array it keeps its own type, except that a double counts as f32.
+ */
 AF_OPERATOR(+) AF_OPERATOR(-) AF_OPERATOR(*) AF_OPERATOR(/) AF_OPERATOR(%)
 AF_OPERATOR(==) AF_OPERATOR(!=) AF_OPERATOR(<) AF_OPERATOR(<=) AF_OPERATOR(>) AF_OPERATOR(>=)
 AF_OPERATOR(&&) AF_OPERATOR(||) AF_OPERATOR(&) AF_OPERATOR(|) AF_OPERATOR(^) AF_OPERATOR(<<) AF_OPERATOR(>>)

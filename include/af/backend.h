@@ -10,6 +10,7 @@ namespace af {
 
 /** Chooses this thread's backend. */
 AFAPI void setBackend(Backend bknd);
+
 AFAPI Backend getActiveBackend();
 AFAPI unsigned getBackendCount();
 /** A mask of `Backend` values. */

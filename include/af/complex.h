@@ -39,6 +39,7 @@ typedef af_cdouble cdouble;
     AFAPI bool operator!=(const C &lhs, const C &rhs); \
     AFAPI std::istream &operator>>(std::istream &stream, C &val); \
     AFAPI std::ostream &operator<<(std::ostream &stream, const C &val);
+/** Of one complex number on the host, as for `std::complex`. */
 AF_COMPLEX_FUNCTIONS(cfloat, float)
 AF_COMPLEX_FUNCTIONS(cdouble, double)
 #undef AF_COMPLEX_FUNCTIONS
@@ -52,6 +53,7 @@ AF_COMPLEX_FUNCTIONS(cdouble, double)
     AFAPI cdouble operator OP(const double &lhs, const cdouble &rhs); \
     AFAPI cdouble operator OP(const cdouble &lhs, const cfloat &rhs); \
     AFAPI cdouble operator OP(const cfloat &lhs, const cdouble &rhs);
+/** Of numbers on the host. The result has the greater precision. */
 AF_COMPLEX_OPERATOR(+)
 AF_COMPLEX_OPERATOR(-)
 AF_COMPLEX_OPERATOR(*)

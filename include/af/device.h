@@ -19,6 +19,7 @@ AFAPI int getDeviceCount();
 AFAPI int getDevice();
 /** Chooses this thread's device. */
 AFAPI void setDevice(int device);
+/** Whether a device computes in f64, and in f16. */
 AFAPI bool isDoubleAvailable(int device);
 AFAPI bool isHalfAvailable(int device);
 /** Waits for a device's work; by default, the active one's. */

@@ -14,6 +14,7 @@ public:
     /** Takes over the handle. */
     event(af_event e);
     event(event &&other);
+
     event &operator=(event &&other);
     ~event();
 

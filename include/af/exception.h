@@ -26,6 +26,8 @@ public:
 
     /** The code that the C function returned. */
     af_err err() const { return m_err; }
+    af_err err() { return m_err; }
+    /** The message. */
     const char *what() const noexcept override;
 
     friend std::ostream &operator<<(std::ostream &stream, const exception &e) { return stream << e.what(); }

@@ -19,10 +19,13 @@ public:
     features(const features &other);
     features(features &&other);
     ~features();
+
     features &operator=(const features &other);
     features &operator=(features &&other);
 
+    /** How many features there are. */
     size_t getNumFeatures() const;
+    /** A column, with an element for each feature. */
     array getX() const;
     array getY() const;
     array getScore() const;

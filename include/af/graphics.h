@@ -13,16 +13,17 @@ namespace af {
 class AFAPI Window {
 public:
     Window();
-    Window(const char *title);
-    Window(int width, int height, const char *title = "ArrayFire");
+    Window(const char *const title);
+    Window(int width, int height, const char *const title = "ArrayFire");
     /** Takes over the handle. */
-    Window(af_window window);
+    Window(const af_window window);
     ~Window();
 
     af_window get() const { return wnd; }
 
+    /** Moves its top left corner. */
     void setPos(unsigned x, unsigned y);
-    void setTitle(const char *title);
+    void setTitle(const char *const title);
     void setSize(unsigned w, unsigned h);
     void setVisibility(bool isVisible);
     /** For the gray images that are drawn next. */
@@ -31,33 +32,36 @@ public:
     void image(const array &in, const char *title = NULL);
 
     /** Points come as a vector for each coordinate, or as a matrix with a column for each. */
-    void plot(const array &in, const char *title = NULL);
-    void plot(const array &X, const array &Y, const char *title = NULL);
-    void plot(const array &X, const array &Y, const array &Z, const char *title = NULL);
+    void plot(const array &in, const char *const title = NULL);
+    void plot(const array &X, const array &Y, const char *const title = NULL);
+    void plot(const array &X, const array &Y, const array &Z, const char *const title = NULL);
     AF_DEPRECATED("use plot") void plot3(const array &in, const char *title = NULL);
-    void scatter(const array &in, markerType marker = AF_MARKER_POINT, const char *title = NULL);
-    void scatter(const array &X, const array &Y, markerType marker = AF_MARKER_POINT, const char *title = NULL);
+    void scatter(const array &in, markerType marker = AF_MARKER_POINT, const char *const title = NULL);
+    void scatter(const array &X, const array &Y, markerType marker = AF_MARKER_POINT, const char *const title = NULL);
     void scatter(const array &X, const array &Y, const array &Z, markerType marker = AF_MARKER_POINT,
-                 const char *title = NULL);
+                 const char *const title = NULL);
     AF_DEPRECATED("use scatter")
-    void scatter3(const array &P, markerType marker = AF_MARKER_POINT, const char *title = NULL);
+    void scatter3(const array &P, markerType marker = AF_MARKER_POINT, const char *const title = NULL);
 
-    void hist(const array &X, double minval, double maxval, const char *title = NULL);
-    void surface(const array &S, const char *title = NULL);
-    void surface(const array &xVals, const array &yVals, const array &S, const char *title = NULL);
-    void vectorField(const array &points, const array &directions, const char *title = NULL);
+    void hist(const array &X, double minval, double maxval, const char *const title = NULL);
+    void surface(const array &S, const char *const title = NULL);
+    void surface(const array &xVals, const array &yVals, const array &S, const char *const title = NULL);
+    void vectorField(const array &points, const array &directions, const char *const title = NULL);
     void vectorField(const array &xPoints, const array &yPoints, const array &xDirs, const array &yDirs,
-                     const char *title = NULL);
+                     const char *const title = NULL);
     void vectorField(const array &xPoints, const array &yPoints, const array &zPoints, const array &xDirs,
-                     const array &yDirs, const array &zDirs, const char *title = NULL);
+                     const array &yDirs, const array &zDirs, const char *const title = NULL);
 
     /** Unless `exact`, the limits widen to round numbers. */
     void setAxesLimits(const array &x, const array &y, bool exact = false);
     void setAxesLimits(const array &x, const array &y, const array &z, bool exact = false);
     void setAxesLimits(float xmin, float xmax, float ymin, float ymax, bool exact = false);
     void setAxesLimits(float xmin, float xmax, float ymin, float ymax, float zmin, float zmax, bool exact = false);
-    void setAxesTitles(const char *xtitle = "X-Axis", const char *ytitle = "Y-Axis", const char *ztitle = NULL);
-    void setAxesLabelFormat(const char *xformat = "4.1%f", const char *yformat = "4.1%f", const char *zformat = NULL);
+
+    void setAxesTitles(const char *const xtitle = "X-Axis", const char *const ytitle = "Y-Axis",
+                       const char *const ztitle = NULL);
+    void setAxesLabelFormat(const char *const xformat = "4.1%f", const char *const yformat = "4.1%f",
+                            const char *const zformat = NULL);
 
     void grid(int rows, int cols);
     void show();
@@ -74,7 +78,7 @@ public:
 private:
     Window(const Window &);
     Window &operator=(const Window &);
-    void initWindow(int width, int height, const char *title);
+    void initWindow(int width, int height, const char *const title);
 
     af_window wnd;
     int _r;

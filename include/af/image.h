@@ -19,6 +19,7 @@ AFAPI void saveImageNative(const char *filename, const array &in);
 AFAPI void *saveImageMem(const array &in, imageFormat format = AF_FIF_PNG);
 AFAPI array loadImageMem(const void *ptr);
 AFAPI void deleteImageMem(void *ptr);
+
 AFAPI bool isImageIOAvailable();
 
 /** Colour spaces, whose channels lie along the third dimension. Hues are in turns, and YCbCr has studio swing. */

@@ -21,9 +21,11 @@ public:
     index(const index &other);
     index(index &&other);
     ~index();
+
     index &operator=(const index &other);
     index &operator=(index &&other);
 
+    /** Whether it takes the whole dimension. */
     bool isspan() const;
     const af_index_t &get() const;
 

@@ -1,4 +1,4 @@
-/* oneAPI is not a backend here. Like ArrayFire 3.10's, this header declares no function. */
+/* The oneAPI backend is OpenCL on Intel's platforms. Like ArrayFire 3.10's, this header declares no function. */
 #pragma once
 
 #include <af/array.h>

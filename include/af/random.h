@@ -16,6 +16,7 @@ public:
     randomEngine(af_random_engine handle);
     randomEngine(const randomEngine &other);
     ~randomEngine();
+
     randomEngine &operator=(const randomEngine &other);
 
     void setType(randomEngineType type);
@@ -47,6 +48,7 @@ AFAPI array randn(dim_t d0, dim_t d1, dim_t d2, dim_t d3, dtype ty = f32);
 
 /** This thread's default engine. */
 AFAPI randomEngine getDefaultRandomEngine();
+
 AFAPI void setDefaultRandomEngineType(randomEngineType rtype);
 AFAPI void setSeed(unsigned long long seed);
 AFAPI unsigned long long getSeed();

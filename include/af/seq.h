@@ -25,6 +25,7 @@ public:
     seq(seq other, bool is_gfor);
     seq(const af_seq &range);
     ~seq();
+
     seq &operator=(const af_seq &range);
 
     seq operator-() { return seq(-s.begin, -s.end, -s.step); }

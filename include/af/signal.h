@@ -79,7 +79,9 @@ AFAPI array convolve(const array &col_filter, const array &row_filter, const arr
 /** A neural network's convolution layer. */
 AFAPI array convolve2NN(const array &signal, const array &filter, dim4 stride, dim4 padding, dim4 dilation);
 
+/** `convolve` by Fourier transforms, whose time does not grow with the filter. */
 AFAPI array fftConvolve(const array &signal, const array &filter, convMode mode = AF_CONV_DEFAULT);
+
 AFAPI array fftConvolve1(const array &signal, const array &filter, convMode mode = AF_CONV_DEFAULT);
 AFAPI array fftConvolve2(const array &signal, const array &filter, convMode mode = AF_CONV_DEFAULT);
 AFAPI array fftConvolve3(const array &signal, const array &filter, convMode mode = AF_CONV_DEFAULT);

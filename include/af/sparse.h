@@ -9,12 +9,14 @@
 namespace af {
 
 AFAPI array sparse(dim_t nRows, dim_t nCols, array values, array rowIdx, array colIdx, storage stype = AF_STORAGE_CSR);
-AFAPI array sparse(dim_t nRows, dim_t nCols, dim_t nNZ, const void *values, const int *rowIdx, const int *colIdx,
-                   dtype type = f32, storage stype = AF_STORAGE_CSR, source src = afHost);
+AFAPI array sparse(dim_t nRows, dim_t nCols, dim_t nNZ, const void *const values, const int *const rowIdx,
+                   const int *const colIdx, dtype type = f32, storage stype = AF_STORAGE_CSR, source src = afHost);
 AFAPI array sparse(array dense, storage stype = AF_STORAGE_CSR);
 
 AFAPI array sparseConvertTo(array in, storage destStorage);
+/** A sparse matrix as a dense one. */
 AFAPI array dense(array sparse);
+
 
 AFAPI void sparseGetInfo(array &values, array &rowIdx, array &colIdx, storage &stype, array in);
 AFAPI array sparseGetValues(array in);

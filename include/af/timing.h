@@ -18,6 +18,7 @@ struct timer {
     struct timeval val;
 #endif
 
+    /** Starts this thread's timer, and gives a copy of it. */
     AFAPI static timer start();
     /** Seconds since this thread last called `start`. */
     AFAPI static double stop();

@@ -24,6 +24,8 @@ AFAPI void toString(char **output, const char *exp, const array &arr, int precis
 
 /** Stores an array in a file under `key`, and gives its index there. */
 AFAPI int saveArray(const char *key, const array &arr, const char *filename, bool append = false);
+
+/** The array at an index of a file, or the first under a key. */
 AFAPI array readArray(const char *filename, unsigned index);
 AFAPI array readArray(const char *filename, const char *key);
 /** The index of `key` in a file, or -1. */

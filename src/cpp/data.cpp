@@ -5,23 +5,26 @@
 namespace af {
 
 template <class T> array constant(T val, const dim4 &dims, dtype ty) { return Scalar(val).filling(dims, ty); }
-template <class T> array constant(T val, dim_t d0, dtype ty) { return constant(val, dim4(d0), ty); }
-template <class T> array constant(T val, dim_t d0, dim_t d1, dtype ty) { return constant(val, dim4(d0, d1), ty); }
+template <class T> array constant(T val, const dim_t d0, dtype ty) { return constant(val, dim4(d0), ty); }
 
-template <class T> array constant(T val, dim_t d0, dim_t d1, dim_t d2, dtype ty) {
+template <class T> array constant(T val, const dim_t d0, const dim_t d1, dtype ty) {
+    return constant(val, dim4(d0, d1), ty);
+}
+
+template <class T> array constant(T val, const dim_t d0, const dim_t d1, const dim_t d2, dtype ty) {
     return constant(val, dim4(d0, d1, d2), ty);
 }
 
-template <class T> array constant(T val, dim_t d0, dim_t d1, dim_t d2, dim_t d3, dtype ty) {
+template <class T> array constant(T val, const dim_t d0, const dim_t d1, const dim_t d2, const dim_t d3, dtype ty) {
     return constant(val, dim4(d0, d1, d2, d3), ty);
 }
 
 #define EXPORT(_, T) \
     template AFAPI array constant(T, const dim4 &, dtype); \
-    template AFAPI array constant(T, dim_t, dtype); \
-    template AFAPI array constant(T, dim_t, dim_t, dtype); \
-    template AFAPI array constant(T, dim_t, dim_t, dim_t, dtype); \
-    template AFAPI array constant(T, dim_t, dim_t, dim_t, dim_t, dtype);
+    template AFAPI array constant(T, const dim_t, dtype); \
+    template AFAPI array constant(T, const dim_t, const dim_t, dtype); \
+    template AFAPI array constant(T, const dim_t, const dim_t, const dim_t, dtype); \
+    template AFAPI array constant(T, const dim_t, const dim_t, const dim_t, const dim_t, dtype);
 EACH_SCALAR(EXPORT, )
 EACH_HALF(EXPORT, )
 

@@ -5,7 +5,8 @@
 
 // The `half` library's type, for which ArrayFire exports its templates too. Only its name and layout matter here.
 namespace half_float {
-struct half {
+class half {
+public:
     unsigned short bits;
 };
 }  // namespace half_float

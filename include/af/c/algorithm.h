@@ -92,7 +92,8 @@ AFAPI af_err af_diff1(af_array *out, af_array in, int dim);
 AFAPI af_err af_diff2(af_array *out, af_array in, int dim);
 
 /**
- * The sum along `dim`. Integers narrower than 32 bits are added as 32-bit ones, and f16 as f32.
+ * The sum along `dim`. Integers narrower than 32 bits are added as 32-bit ones, and f16 as f32. That dimension becomes
+ * 1, and the sum of integers wraps.
  */
 AFAPI af_err af_sum(af_array *out, af_array in, int dim);
 
@@ -242,7 +243,8 @@ AFAPI af_err af_scan(af_array *out, af_array in, int dim, af_binary_op op, bool 
 AFAPI af_err af_scan_by_key(af_array *out, af_array key, af_array in, int dim, af_binary_op op, bool inclusive_scan);
 
 /**
- * Sorts each line of a real array along `dim`. NaN comes last in either direction.
+ * Sorts each line of a real array along `dim`. NaN comes last in either direction. The two zeros may be ordered by
+ * their sign.
  */
 AFAPI af_err af_sort(af_array *out, af_array in, unsigned int dim, bool isAscending);
 
@@ -262,7 +264,7 @@ AFAPI af_err af_sort_by_key(af_array *out_keys, af_array *out_values, af_array k
 AFAPI af_err af_set_unique(af_array *out, af_array in, bool is_sorted);
 
 /**
- * The distinct elements of two vectors, as an ascending column. If one is empty, the result is the other as it is.
+ * The distinct elements of two vectors, as an ascending column. `is_unique` promises that neither repeats one.
  */
 AFAPI af_err af_set_union(af_array *out, af_array first, af_array second, bool is_unique);
 

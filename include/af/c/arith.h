@@ -9,8 +9,8 @@ extern "C" {
 /**
  * `lhs + rhs`.
  *
- * In every function of two arrays the operands are converted to the wider type, and with `batch` a dimension of 1
- * stretches to the other operand's. The four basic operations, `af_minof` and `af_maxof` stretch without it.
+ * In every function of two arrays the operands are converted to the wider type, and a dimension of 1 stretches to the
+ * other operand's. Arithmetic on integers wraps.
  *
  * Two matrices in CSR can be added and subtracted. So can a sparse and a dense one, which gives a dense one; their
  * product, and the quotient of sparse by dense, are sparse.
@@ -88,7 +88,8 @@ AFAPI af_err af_bitor(af_array *out, af_array lhs, af_array rhs, bool batch);
 AFAPI af_err af_bitxor(af_array *out, af_array lhs, af_array rhs, bool batch);
 
 /**
- * `lhs << rhs`, of integers. A count outside the type's width shifts every bit out.
+ * `lhs << rhs`, of integers. A count outside the type's width shifts every bit out. Unlike the other functions of two
+ * arrays, the shifts stretch a dimension of 1 only with `batch`.
  */
 AFAPI af_err af_bitshiftl(af_array *out, af_array lhs, af_array rhs, bool batch);
 
@@ -128,7 +129,7 @@ AFAPI af_err af_hypot(af_array *out, af_array lhs, af_array rhs, bool batch);
 AFAPI af_err af_atan2(af_array *out, af_array lhs, af_array rhs, bool batch);
 
 /**
- * The `lhs`-th root of `rhs`.
+ * The `lhs`-th root of `rhs`. Of integers, it loses its fraction.
  */
 AFAPI af_err af_root(af_array *out, af_array lhs, af_array rhs, bool batch);
 
@@ -148,7 +149,8 @@ AFAPI af_err af_cplx2(af_array *out, af_array real, af_array imag, bool batch);
 AFAPI af_err af_clamp(af_array *out, af_array in, af_array lo, af_array hi, bool batch);
 
 /**
- * Converts to another element type as C does. Complex numbers convert only to complex or integer types.
+ * Converts to another element type as C does. Complex numbers convert only to complex or integer types. A cast to b8
+ * gives 0 or 1, and a float that no integer of the type can hold gives the nearest.
  */
 AFAPI af_err af_cast(af_array *out, af_array in, af_dtype type);
 

@@ -23,7 +23,7 @@ AFAPI af_err af_copy_array(af_array *arr, af_array in);
 
 /**
  * Overwrites the first `bytes` of an array from host or device memory. Retained handles see the change; a view's
- * parent does not.
+ * parent does not. More bytes than the array holds are refused.
  */
 AFAPI af_err af_write_array(af_array arr, const void *data, size_t bytes, af_source src);
 

@@ -16,7 +16,8 @@ AFAPI af_err af_matmul(af_array *out, af_array lhs, af_array rhs, af_mat_prop op
 /**
  * `alpha * A * B + beta * C`, where `alpha` and `beta` point to numbers of the result's type.
  *
- * If `*C` is NULL, it receives a new array. Otherwise that array is written in place, through a view too.
+ * If `*C` is NULL, it receives a new array. Otherwise that array is written in place, through a view too. It must then
+ * have the result's shape and type.
  */
 AFAPI af_err af_gemm(af_array *C, af_mat_prop opA, af_mat_prop opB, const void *alpha, af_array A, af_array B, const void *beta);
 

@@ -47,7 +47,8 @@ AFAPI af_err af_join(af_array *out, int dim, af_array first, af_array second);
 AFAPI af_err af_join_many(af_array *out, int dim, unsigned int n_arrays, const af_array *inputs);
 
 /**
- * Adds `begin_dims` elements before the array along each dimension, and `end_dims` after it.
+ * Adds `begin_dims` elements before the array along each dimension, and `end_dims` after it. `AF_PAD_SYM` keeps
+ * mirroring where the padding is wider than the array.
  */
 AFAPI af_err af_pad(af_array *out, af_array in, unsigned int begin_ndims, const dim_t *begin_dims, unsigned int end_ndims, const dim_t *end_dims, af_border_type pad_fill_type);
 
@@ -57,7 +58,7 @@ AFAPI af_err af_pad(af_array *out, af_array in, unsigned int begin_ndims, const 
 AFAPI af_err af_diag_create(af_array *out, af_array in, int num);
 
 /**
- * The diagonal `num` places above the main one, as a column, of the largest square in each matrix.
+ * The diagonal `num` places above the main one, as a column, of each matrix.
  */
 AFAPI af_err af_diag_extract(af_array *out, af_array in, int num);
 

@@ -82,7 +82,7 @@ AFAPI af_err af_get_dbl_support(bool *available, int device);
 AFAPI af_err af_get_half_support(bool *available, int device);
 
 /**
- * Chooses this thread's device.
+ * Chooses this thread's device. The CPU backend has only device 0.
  */
 AFAPI af_err af_set_device(int device);
 

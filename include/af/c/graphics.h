@@ -53,17 +53,19 @@ AFAPI af_err af_set_axes_titles(af_window wind, const char *xtitle, const char *
 AFAPI af_err af_set_axes_label_format(af_window wind, const char *xformat, const char *yformat, const char *zformat, const struct af_cell *props);
 
 /**
- * Draws an image of 1, 3 or 4 channels. White is 1, or an integer type's greatest value.
+ * Draws an image of 1, 3 or 4 channels. White is 1, or an integer type's greatest value. Of the colour maps, only
+ * inferno, magma, plasma and viridis are ArrayFire's.
  */
 AFAPI af_err af_draw_image(af_window wind, af_array in, const struct af_cell *props);
 
 /**
- * Draws a line through points in the plane.
+ * Draws a line through points in the plane. Like every layer, it replaces one of its kind that has been shown. Lines
+ * drawn in one cell before `af_show` add up.
  */
 AFAPI af_err af_draw_plot_2d(af_window wind, af_array X, af_array Y, const struct af_cell *props);
 
 /**
- * Draws a line through points in space.
+ * Draws a line through points in space. A chart in space has one fixed view.
  */
 AFAPI af_err af_draw_plot_3d(af_window wind, af_array X, af_array Y, af_array Z, const struct af_cell *props);
 

@@ -7,12 +7,14 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * The weighted sum of three channels, in f32 or f64.
+ * The weighted sum of three channels, in f32 or f64. The channels lie along dimension 2, here and in the other
+ * conversions.
  */
 AFAPI af_err af_rgb2gray(af_array *out, af_array in, float red, float green, float blue);
 
 /**
- * Three channels, each the image times its factor. Integers become f32 unless every factor is 1.
+ * Three channels, each the image times its factor. Integers become f32 unless every factor is 1. The channels are red,
+ * green and blue, along dimension 2.
  */
 AFAPI af_err af_gray2rgb(af_array *out, af_array in, float red, float green, float blue);
 
@@ -64,12 +66,18 @@ AFAPI af_err af_sobel_operator(af_array *dx, af_array *dy, af_array img, unsigne
 /**
  * Canny's edges, as b8. `sobel_window` must be 3, and `is_fast` adds the two derivatives' magnitudes.
  *
- * Manual thresholds are ratios of the strongest edge. With Otsu's, the low one is a ratio of the high.
+ * Manual thresholds are ratios of the strongest edge. With Otsu's, the low one is a ratio of the high. The image's
+ * border is no edge. Otsu's method takes 256 bins where bins one wide would be under 32.
  */
 AFAPI af_err af_canny(af_array *out, af_array in, af_canny_threshold threshold_type, float low_threshold_ratio, float high_threshold_ratio, unsigned int sobel_window, bool is_fast);
 
 /**
  * An image file as f32, unscaled: gray, or RGB and alpha if it has any. The content decides the format.
+ *
+ * PNG, JPEG, BMP, TIFF, PNM, GIF, TGA, ICO, HDR and EXR are built in. Any other format gives `AF_ERR_NOT_SUPPORTED`,
+ * and so does a feature that their decoders lack, which the message names. A gray palette is a gray image, and gray
+ * with alpha is RGBA. EXIF orientation is ignored. A truncated file is an error, and so is an image of more than 2^30
+ * pixels.
  */
 AFAPI af_err af_load_image(af_array *out, const char *filename, bool isColor);
 
@@ -80,6 +88,7 @@ AFAPI af_err af_load_image_native(af_array *out, const char *filename);
 
 /**
  * Saves 8 bits a channel, in the extension's format. The greatest element tells whether white is 1, 255 or 65535.
+ * Values beyond black and white are clamped, and a format with no alpha drops it.
  */
 AFAPI af_err af_save_image(const char *filename, af_array in);
 
@@ -89,7 +98,8 @@ AFAPI af_err af_save_image(const char *filename, af_array in);
 AFAPI af_err af_save_image_native(const char *filename, af_array in);
 
 /**
- * `af_save_image` to memory. `ptr` gets a handle, to be ended with `af_delete_image_memory`.
+ * `af_save_image` to memory. `ptr` gets a handle, to be ended with `af_delete_image_memory`. It is not FreeImage's
+ * `FIMEMORY *`, and only such a handle can be loaded.
  */
 AFAPI af_err af_save_image_memory(void **ptr, af_array in, af_image_format format);
 
@@ -167,7 +177,7 @@ AFAPI af_err af_regions(af_array *out, af_array in, af_connectivity connectivity
  * `segmented_value` in the pixels that are connected to a seed and lie within `multiplier` deviations of a mean.
  *
  * The seeds are u32 columns of rows and of columns. The first mean is of the pixels within `radius` of them, and each
- * of `iter` more is of the region before.
+ * of `iter` more is of the region before. A seed outside the image is refused, and so is a negative `iter`.
  */
 AFAPI af_err af_confidence_cc(af_array *out, af_array in, af_array seedx, af_array seedy, unsigned int radius, unsigned int multiplier, int iter, double segmented_value);
 
@@ -179,7 +189,7 @@ AFAPI af_err af_gaussian_kernel(af_array *out, int rows, int cols, double sigma_
 /**
  * The mean around each pixel, weighted by nearness in place and in value; in f32 or f64.
  *
- * Each channel is filtered apart, whatever the flag says.
+ * Each channel is filtered apart, whatever the flag says. A deviation of zero leaves the input.
  */
 AFAPI af_err af_bilateral(af_array *out, af_array in, float spatial_sigma, float chromatic_sigma, bool _is_color);
 
@@ -190,6 +200,9 @@ AFAPI af_err af_mean_shift(af_array *out, af_array in, float spatial_sigma, floa
 
 /**
  * Smooths where the gradient is small against `conductance` times its root mean square; in f32 or f64.
+ *
+ * The quadratic flux is 1 / (1 + x). A step takes 6 or 12 passes, which converge on updating the pixels in place,
+ * column by column. The outer pixels stay as they are.
  */
 AFAPI af_err af_anisotropic_diffusion(af_array *out, af_array in, float timestep, float conductance, unsigned int iterations, af_flux_function fftype, af_diffusion_eq diffusion_kind);
 
@@ -217,12 +230,13 @@ AFAPI af_err af_moments(af_array *out, af_array in, af_moment_type moment);
 AFAPI af_err af_moments_all(double *out, af_array in, af_moment_type moment);
 
 /**
- * Each matrix at another size. The first pixels coincide.
+ * Each matrix at another size. The first pixels coincide. `AF_INTERP_NEAREST` rounds from there, and a bilinear blend
+ * of integers loses its fraction.
  */
 AFAPI af_err af_resize(af_array *out, af_array in, dim_t odim0, dim_t odim1, af_interp_type method);
 
 /**
- * Turns each matrix about its centre by `theta` radians. Unless `crop`, the result grows to hold it all.
+ * Turns each matrix about its centre by `theta` radians. Unless `crop`, the result grows to hold it all. b8 gives u8.
  */
 AFAPI af_err af_rotate(af_array *out, af_array in, float theta, bool crop, af_interp_type method);
 
@@ -245,12 +259,13 @@ AFAPI af_err af_skew(af_array *out, af_array in, float skew0, float skew1, dim_t
  * Warps by f32 matrices of 3 x 2 (affine) or 3 x 3 (perspective), whose batches broadcast with the image's.
  *
  * A row of (row, column, 1) times the matrix is a place in the image if `inverse`, and otherwise one in the result.
- * What lies outside the image is 0. A size of 0 keeps the image's.
+ * What lies outside the image is 0. A size of 0 keeps the image's. The cosine methods ease on every backend.
  */
 AFAPI af_err af_transform(af_array *out, af_array in, af_array transform, dim_t odim0, dim_t odim1, af_interp_type method, bool inverse);
 
 /**
- * `af_transform`, into the array that `out` holds unless that is NULL.
+ * `af_transform`, into the array that `out` holds unless that is NULL. That array must have the result's shape and
+ * type.
  */
 AFAPI af_err af_transform_v2(af_array *out, af_array in, af_array transform, dim_t odim0, dim_t odim1, af_interp_type method, bool inverse);
 

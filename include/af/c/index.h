@@ -47,7 +47,8 @@ AFAPI af_err af_lookup(af_array *out, af_array in, af_array indices, unsigned in
  * `lhs` with `rhs`, converted to its type, in the part that `ndims` sequences pick.
  *
  * If `*out` is `lhs` on entry, the write is in place and every array on that memory sees it. Otherwise `*out` is a new
- * handle: on the memory of `lhs`, which changes, if nothing shares that; else on a copy.
+ * handle: on the memory of `lhs`, which changes, if nothing shares that; else on a copy. A sequence may name a
+ * dimension of extent 1, and `rhs` may be a part of `lhs`.
  */
 AFAPI af_err af_assign_seq(af_array *out, af_array lhs, unsigned int ndims, const af_seq *indices, af_array rhs);
 

@@ -8,7 +8,7 @@ extern "C" {
 
 /**
  * The singular value decomposition `in = u * diag(s) * vt`, with square `u` and `vt`. A matrix that is not finite
- * gives NaN.
+ * gives NaN. The signs of the vectors need not be LAPACK's.
  */
 AFAPI af_err af_svd(af_array *u, af_array *s, af_array *vt, af_array in);
 
@@ -85,6 +85,7 @@ AFAPI af_err af_det(double *det_real, double *det_imag, af_array in);
 
 /**
  * A norm of a vector or a matrix. `p` and `q` are the exponents of those that have any. The spectral norm is refused.
+ * It neither overflows nor vanishes before its value does.
  */
 AFAPI af_err af_norm(double *out, af_array in, af_norm_type type, double p, double q);
 

@@ -13,6 +13,11 @@ extern "C" {
 
 /**
  * A new engine at the start of the stream for `seed`, to be released with `af_release_random_engine`.
+ *
+ * An engine works on any backend and device, and gives the same numbers on all: uniform ones exactly, and normal ones
+ * to rounding. Uniform Philox numbers are ArrayFire's, bit for bit; its other streams differ between its own backends,
+ * and ours differ from them. The Mersenne engine is MTGP32-11213, where each 64 KiB of a draw has its own twister,
+ * whose state Philox fills from the seed and the position.
  */
 AFAPI af_err af_create_random_engine(af_random_engine *engine, af_random_engine_type rtype, unsigned long long seed);
 

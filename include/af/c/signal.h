@@ -8,7 +8,7 @@ extern "C" {
 
 /**
  * The values of each column at the fractional rows `pos`, or `off_grid` outside it. `pos` is one column, or has one
- * for each column of `in`.
+ * for each column of `in`. A position that is NaN is outside. f16 is computed in f32.
  */
 AFAPI af_err af_approx1(af_array *out, af_array in, af_array pos, af_interp_type method, float off_grid);
 
@@ -23,7 +23,8 @@ AFAPI af_err af_approx1_uniform(af_array *out, af_array in, af_array pos, int in
 AFAPI af_err af_approx2(af_array *out, af_array in, af_array pos0, af_array pos1, af_interp_type method, float off_grid);
 
 /**
- * `af_approx2` along any two dimensions, each with the position of its first sample and the step between them.
+ * `af_approx2` along any two dimensions, each with the position of its first sample and the step between them. The two
+ * dimensions must differ.
  */
 AFAPI af_err af_approx2_uniform(af_array *out, af_array in, af_array pos0, int interp_dim0, double idx_start_dim0, double idx_step_dim0, af_array pos1, int interp_dim1, double idx_start_dim1, double idx_step_dim1, af_interp_type method, float off_grid);
 
@@ -49,21 +50,28 @@ AFAPI af_err af_approx2_uniform_v2(af_array *out, af_array in, af_array pos0, in
 
 /**
  * Convolves along the first dimension. Signals and filters broadcast along the others.
+ *
+ * The result has the signal's shape, or with `AF_CONV_EXPAND` every place that the filter touches. A filter may have
+ * any size. `AF_CONV_AUTO` chooses by the amount of work, and keeps to direct sums where transforms would spread a NaN
+ * or a spike. Integers are rounded and saturated, and a b8 signal gives counts in a b8 array.
  */
 AFAPI af_err af_convolve1(af_array *out, af_array signal, af_array filter, af_conv_mode mode, af_conv_domain domain);
 
 /**
- * Convolves along the first two dimensions. Signals and filters broadcast along the others.
+ * Convolves along the first two dimensions. Signals and filters broadcast along the others. The rest is as in
+ * `af_convolve1`.
  */
 AFAPI af_err af_convolve2(af_array *out, af_array signal, af_array filter, af_conv_mode mode, af_conv_domain domain);
 
 /**
- * Convolves along the first three dimensions. Signals and filters broadcast along the others.
+ * Convolves along the first three dimensions. Signals and filters broadcast along the others. The rest is as in
+ * `af_convolve1`.
  */
 AFAPI af_err af_convolve3(af_array *out, af_array signal, af_array filter, af_conv_mode mode, af_conv_domain domain);
 
 /**
- * Convolves the columns with one vector and the rows with another.
+ * Convolves the columns with one vector and the rows with another. It converts to an integer signal's type once, at
+ * the end.
  */
 AFAPI af_err af_convolve2_sep(af_array *out, af_array col_filter, af_array row_filter, af_array signal, af_conv_mode mode);
 
@@ -78,7 +86,8 @@ AFAPI af_err af_fir(af_array *y, af_array b, af_array x);
 AFAPI af_err af_medfilt(af_array *out, af_array in, dim_t wind_length, dim_t wind_width, af_border_type edge_pad);
 
 /**
- * The median of a window around each element of each column. `AF_PAD_SYM` does not repeat the edge.
+ * The median of a window around each element of each column. `AF_PAD_SYM` does not repeat the edge. It keeps
+ * reflecting in a window wider than the array, up to 2^24 elements. The median of a window with NaN is unspecified.
  */
 AFAPI af_err af_medfilt1(af_array *out, af_array in, dim_t wind_width, af_border_type edge_pad);
 
@@ -90,13 +99,16 @@ AFAPI af_err af_medfilt2(af_array *out, af_array in, dim_t wind_length, dim_t wi
 /**
  * A layer of a neural network: signals of rows, columns, channels and images, and filters of rows, columns, channels
  * and filters, give rows, columns, filters and images.
+ *
+ * A negative padding is refused, and so is a filter that does not fit.
  */
 AFAPI af_err af_convolve2_nn(af_array *out, af_array signal, af_array filter, unsigned int stride_dims, const dim_t *strides, unsigned int padding_dims, const dim_t *paddings, unsigned int dilation_dims, const dim_t *dilations);
 
 /**
  * The Fourier transform of each column, times `norm_factor`.
  *
- * If `odim0` is positive, columns are first cut or padded with zeros to that length.
+ * If `odim0` is positive, columns are first cut or padded with zeros to that length. The result is c64 for f64 and
+ * c64, and otherwise c32.
  */
 AFAPI af_err af_fft(af_array *out, af_array in, double norm_factor, dim_t odim0);
 
@@ -123,7 +135,8 @@ AFAPI af_err af_ifft_inplace(af_array in, double norm_factor);
 AFAPI af_err af_fft_r2c(af_array *out, af_array in, double norm_factor, dim_t pad0);
 
 /**
- * The inverse of `af_fft_r2c`, times `norm_factor`. `is_odd` tells whether the result has an odd number of rows.
+ * The inverse of `af_fft_r2c`, times `norm_factor`. `is_odd` tells whether the result has an odd number of rows. The
+ * part of the input that the spectrum of a real array cannot have is ignored.
  */
 AFAPI af_err af_fft_c2r(af_array *out, af_array in, double norm_factor, bool is_odd);
 
@@ -197,6 +210,7 @@ AFAPI af_err af_fft3_c2r(af_array *out, af_array in, double norm_factor, bool is
 
 /**
  * `af_convolve1` by Fourier transforms, whose time does not grow with the filter. The result has the signal's type.
+ * Integers are rounded to the nearest, and all but bytes are computed in f64 where the device has it.
  */
 AFAPI af_err af_fft_convolve1(af_array *out, af_array signal, af_array filter, af_conv_mode mode);
 

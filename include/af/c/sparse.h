@@ -24,7 +24,8 @@ AFAPI af_err af_create_sparse_array_from_ptr(af_array *out, dim_t nRows, dim_t n
 AFAPI af_err af_create_sparse_array_from_dense(af_array *out, af_array dense, af_storage stype);
 
 /**
- * A dense or sparse matrix in CSR or COO, or a sparse one as dense.
+ * A dense or sparse matrix in CSR or COO, or a sparse one as dense. A matrix in CSC can be converted too. Repeated
+ * entries add up.
  */
 AFAPI af_err af_sparse_convert_to(af_array *out, af_array in, af_storage destStorage);
 

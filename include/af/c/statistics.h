@@ -27,7 +27,8 @@ AFAPI af_err af_mean_all(double *real, double *imag, af_array in);
 AFAPI af_err af_mean_all_weighted(double *real, double *imag, af_array in, af_array weights);
 
 /**
- * The variance along `dim`, in the type that `af_mean` gives.
+ * The variance along `dim`, in the type that `af_mean` gives. `AF_VARIANCE_DEFAULT` is a population's. That of complex
+ * numbers is the mean squared magnitude of their distances from the mean.
  */
 AFAPI af_err af_var_v2(af_array *out, af_array in, af_var_bias bias, dim_t dim);
 
@@ -37,7 +38,7 @@ AFAPI af_err af_var_v2(af_array *out, af_array in, af_var_bias bias, dim_t dim);
 AFAPI AF_DEPRECATED("use af_var_v2") af_err af_var(af_array *out, af_array in, bool isbiased, dim_t dim);
 
 /**
- * The weighted variance of a population along `dim`.
+ * The weighted variance of a population along `dim`. Each squared distance from the weighted mean has its weight.
  */
 AFAPI af_err af_var_weighted(af_array *out, af_array in, af_array weights, dim_t dim);
 
@@ -82,7 +83,7 @@ AFAPI af_err af_stdev_all_v2(double *real, double *imag, af_array in, af_var_bia
 AFAPI AF_DEPRECATED("use af_stdev_all_v2") af_err af_stdev_all(double *real, double *imag, af_array in);
 
 /**
- * The covariance of each column of `X` with the same column of `Y`.
+ * The covariance of each column of `X` with the same column of `Y`. Each column is centred on its own mean.
  */
 AFAPI af_err af_cov_v2(af_array *out, af_array X, af_array Y, af_var_bias bias);
 
@@ -98,6 +99,7 @@ AFAPI af_err af_corrcoef(double *realVal, double *imagVal, af_array X, af_array 
 
 /**
  * The median along `dim`: the middle element, or the mean of the two. Integers give f32, and NaN counts as greatest.
+ * That mean does not overflow.
  */
 AFAPI af_err af_median(af_array *out, af_array in, dim_t dim);
 

@@ -39,12 +39,15 @@ AFAPI af_err af_array_to_string(char **output, const char *exp, af_array arr, in
 /**
  * Saves an array in a file under `key`, and gives its `index` there. Without `append`, it replaces the file's arrays.
  *
- * If the call fails, the file keeps the arrays that it had.
+ * If the call fails, the file keeps the arrays that it had. That failure is `AF_ERR_RUNTIME`. A file that is not empty
+ * is replaced by renaming a new one, which needs permission to write in its folder. Nothing is appended to a damaged
+ * file.
  */
 AFAPI af_err af_save_array(int *index, const char *key, af_array arr, const char *filename, bool append);
 
 /**
- * Reads the array at `index` in a file, counting from 0.
+ * Reads the array at `index` in a file, counting from 0. A truncated or corrupt file gives `AF_ERR_ARG`, though the
+ * arrays before the damage can be read.
  */
 AFAPI af_err af_read_array_index(af_array *out, const char *filename, unsigned int index);
 

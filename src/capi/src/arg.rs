@@ -5,7 +5,7 @@
 
 use std::ffi::{CStr, c_char, c_int};
 use std::marker::PhantomData;
-use std::path::Path;
+use std::path::PathBuf;
 
 use ferrofire_core::{Array, Error, ErrorKind, Result, Shape, ensure, error};
 
@@ -128,13 +128,8 @@ impl Text {
         String::from_utf8_lossy(self.get("the text").unwrap_or_default()).into_owned()
     }
 
-    /// A file's name, which may be any bytes; on Windows, UTF-8.
-    pub fn path(&self, name: &str) -> Result<&Path> {
-        #[cfg(unix)]
-        let path: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(self.get(name)?);
-        #[cfg(windows)]
-        let path = str::from_utf8(self.get(name)?).map_err(|cause| error!(Argument, "{name} is not UTF-8: {cause}"))?;
-        Ok(Path::new(path))
+    pub fn path(&self, name: &str) -> Result<PathBuf> {
+        self.get(name).map(crate::host::path_named)
     }
 }
 

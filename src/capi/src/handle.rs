@@ -117,7 +117,7 @@ impl<T: Clone> Table<T> {
             error!(Argument, "{name} is NULL, but must be {noun}")
         } else if SPARSE.is_kind_of(handle) && !self.is_kind_of(handle) {
             error!(Argument, "{name} is a sparse matrix, but must be {noun}")
-        } else if self.is_kind_of(handle) && tag != registry::offered() && matches!(tag, 1 | 2 | 4 | 7) {
+        } else if self.is_kind_of(handle) && tag != registry::offered() && matches!(tag, 1 | 2 | 4 | 8 | 15) {
             error!(WrongBackend, "{name} is {handle:p}, which another backend's library made")
         } else {
             error!(InvalidArray, "{name} is {handle:p}, which is not {noun}, or has been released")

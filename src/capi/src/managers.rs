@@ -15,7 +15,8 @@ use crate::registry;
 
 pub static MANAGERS: Table<Arc<Lock<Callbacks>>> = Table::new(6, "a memory manager");
 /// By backend and by [`Role`].
-static INSTALLED: Lock<[[Option<Arc<Installed>>; 2]; 3]> = Lock::new([const { [const { None }; 2] }; 3]);
+static INSTALLED: Lock<[[Option<Arc<Installed>>; 2]; registry::BACKENDS.len()]> =
+    Lock::new([const { [const { None }; 2] }; _]);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {

@@ -117,16 +117,17 @@ impl Drop for Passage {
 
 #[cold]
 fn assign_gate() -> &'static Gate {
-    static WATCHING: Once = Once::new();
+    static SETTLED: Once = Once::new();
     static THREADS: AtomicUsize = AtomicUsize::new(0);
-    WATCHING.call_once(watch_forks);
+    SETTLED.call_once(settle_in);
     let gate = &GATES[THREADS.fetch_add(1, Relaxed) % GATES.len()];
     GATE.set(Some(gate));
     gate
 }
 
+/// Watches for forks.
 #[cfg(unix)]
-fn watch_forks() {
+fn settle_in() {
     type Closed = [std::sync::RwLockWriteGuard<'static, ()>; GATES.len()];
     thread_local!(static CLOSED: Cell<Option<std::mem::ManuallyDrop<Closed>>> = const { Cell::new(None) });
     extern "C" fn close() {
@@ -143,5 +144,12 @@ fn watch_forks() {
     unsafe { libc::pthread_atfork(Some(close), Some(open), Some(open)) };
 }
 
+/// Our threads outlive `FreeLibrary`, so the library stays. Elsewhere the linker sees to that.
 #[cfg(windows)]
-fn watch_forks() {}
+fn settle_in() {
+    use windows_sys::Win32::System::LibraryLoader::*;
+    let (flags, mut module) =
+        (GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, std::ptr::null_mut());
+    // SAFETY: with these flags, the name is any address in the library.
+    unsafe { GetModuleHandleExW(flags, (&raw const GATES).cast(), &mut module) };
+}

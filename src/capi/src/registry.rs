@@ -8,7 +8,8 @@ use ferrofire_core::device::Backend;
 use ferrofire_core::{DeviceRef, Lock, Result, device, ensure, error};
 use ferrofire_ops::linalg::Solver;
 
-pub const BACKENDS: [Backend; 3] = [Backend::Cuda, Backend::OpenCl, Backend::Cpu];
+/// Best first. OpenCL has every device that oneAPI has.
+pub const BACKENDS: [Backend; 4] = [Backend::Cuda, Backend::OpenCl, Backend::Cpu, Backend::OneApi];
 
 // SAFETY: each library is linked with a C file that defines this constant.
 unsafe extern "C" {
@@ -18,7 +19,7 @@ unsafe extern "C" {
 // None of these has a destructor, so they still work while the thread exits.
 thread_local! {
     static BACKEND: Cell<Option<Backend>> = const { Cell::new(None) };
-    static CHOSEN: [Cell<Option<DeviceRef>>; 3] = const { [const { Cell::new(None) }; 3] };
+    static CHOSEN: [Cell<Option<DeviceRef>>; BACKENDS.len()] = const { [const { Cell::new(None) }; _] };
     static ACTIVATED: Cell<Option<DeviceRef>> = const { Cell::new(None) };
 }
 
@@ -40,7 +41,7 @@ pub fn position(backend: Backend) -> usize {
 
 /// At least one device, or why there is none. No device is started.
 pub fn devices(backend: Backend) -> Result<&'static [DeviceRef]> {
-    static FOUND: [OnceLock<Result<Vec<DeviceRef>>>; 3] = [const { OnceLock::new() }; 3];
+    static FOUND: [OnceLock<Result<Vec<DeviceRef>>>; BACKENDS.len()] = [const { OnceLock::new() }; _];
     if backend == Backend::OpenCl
         && let Some(edited) = *EDITED.lock()
     {
@@ -51,6 +52,7 @@ pub fn devices(backend: Backend) -> Result<&'static [DeviceRef]> {
         Backend::Cpu => Ok(vec![ferrofire_cpu::device()]),
         Backend::Cuda => ferrofire_cuda::devices(),
         Backend::OpenCl => ferrofire_opencl::devices(),
+        Backend::OneApi => ferrofire_opencl::oneapi_devices(),
     });
     found.as_deref().map_err(Clone::clone)
 }

@@ -5,7 +5,7 @@ use ferrofire_core::{Buffer, DType, Program, Result};
 use crate::element::Elements;
 use crate::eval::Plan;
 use crate::parallel::{self, piece};
-use ferrofire_loops::simd::{Simd, vectorized};
+use ferrofire_loops::simd::vectorized;
 
 const WORD: usize = u64::BITS as usize;
 /// The elements of one task.
@@ -63,7 +63,7 @@ fn unpack(words: &[u64], first: u32, mut numbers: &mut [u32]) {
             for (n, mut word) in words.iter().copied().enumerate() {
                 let (first, count) = (first + (n * WORD) as u32, word.count_ones() as usize);
                 #[cfg(target_arch = "x86_64")]
-                if simd == Simd::Avx512 && count > 4 && numbers.len() >= WORD {
+                if simd == ferrofire_loops::simd::Simd::Avx512 && count > 4 && numbers.len() >= WORD {
                     use std::arch::x86_64::*;
                     let mut done = 0;
                     for quarter in 0..4 {

@@ -4,9 +4,11 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use ferrofire_core::device::{
-    Comparison, Csr, DeviceInfo, Draw, Factorizations, Fused, Memory, Random, Scan, Shortcuts, Slide, Taps,
+    Comparison, Csr, DeviceInfo, Draw, Factorizations, Fused, Memory, Random, Scan, Shortcuts, Slide, Stack, Taps,
 };
-use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Program, Result, Shape, View, ensure, host, trace};
+use ferrofire_core::{
+    Address, Buffer, DType, Device, DeviceRef, Pool, Program, Result, Shape, View, ensure, host, trace,
+};
 
 use crate::element::Elements;
 use crate::parallel::copy;
@@ -28,7 +30,7 @@ pub(crate) fn ensure_room(bytes: usize) -> Result<()> {
 }
 
 impl Device for Cpu {
-    fn factorizations(&'static self) -> Option<&'static dyn Factorizations> {
+    fn factorizations(&'static self, _: DType) -> Option<&'static dyn Factorizations> {
         Some(self)
     }
 
@@ -44,6 +46,10 @@ impl Device for Cpu {
 impl Shortcuts for Cpu {
     fn compare(&self, slide: &Slide, taps: Taps, comparison: Comparison, output: &Buffer) -> Result<()> {
         windows::compare(slide, taps, comparison, output)
+    }
+
+    fn distances(&self, known: &Stack, queries: &Stack, is_squared: bool, output: &Buffer) -> Result<()> {
+        linear::distances(known, queries, is_squared, output)
     }
 
     fn sparse_sum(&self, terms: [&Csr; 2]) -> Result<Option<([Buffer; 3], usize)>> {

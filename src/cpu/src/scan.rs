@@ -11,7 +11,7 @@ use ferrofire_core::device::Scan;
 use ferrofire_core::{Buffer, Program, Result};
 
 use crate::element::Elements;
-use crate::eval::{Evaluator, Plan};
+use crate::eval::{Evaluator, Output, Plan};
 use crate::parallel::{self, piece};
 use ferrofire_loops::running::{STRIP_BYTES, running};
 
@@ -20,7 +20,8 @@ const TILE_BYTES: usize = 256 << 10;
 pub fn scan(program: &Program, Scan { op, dim, inclusive }: Scan, output: &Buffer) -> Result<()> {
     let ([inner, count, outer], dtype) = (program.shape.split(dim..dim + 1), program.result_dtype());
     let loops = running(op, dtype);
-    let (plan, size, is_segmented) = (Plan::new(program), dtype.size(), program.results.len() > 1);
+    let values = [Output::packed(program, program.results[0], output)];
+    let (plan, size, is_segmented) = (Plan::writing(program, &values), dtype.size(), program.results.len() > 1);
     let strip = inner.min(STRIP_BYTES / size);
     let most_rows = TILE_BYTES / size / strip;
     // Tiles that hold whole scans need nothing from each other.
@@ -44,8 +45,8 @@ pub fn scan(program: &Program, Scan { op, dim, inclusive }: Scan, output: &Buffe
         loops.reset(totals);
         for (n, stretch) in stretches.clone().enumerate() {
             for block in plan.blocks(stretch.clone()) {
-                let results = evaluator.run(block.clone());
-                stored(block).copy_from_slice(results.result(0));
+                // SAFETY: each tile belongs to one thread.
+                let results = unsafe { evaluator.run_into(block, &values) };
                 heads.extend_from_slice(if is_segmented { results.result(1) } else { &[] });
             }
             loops.run(totals, stored(stretch), is_segmented.then(|| &heads[n * len..]), inclusive);

@@ -223,7 +223,7 @@ impl Driver for Cuda {
     }
 
     fn build(&'static self, name: &str, text: &str) -> Result<Box<dyn Kernel>> {
-        self.load(name, self.compiler.compile(name, text)?)
+        self.load(name, self.compiler.compile(text)?)
     }
 
     fn load(&'static self, name: &str, image: Vec<u8>) -> Result<Box<dyn Kernel>> {

@@ -24,8 +24,7 @@ impl Library {
     pub fn open(path: &Path) -> Option<Self> {
         let dll = dll_name(path.file_name()?.to_str()?).filter(|_| cfg!(windows));
         let path = dll.map_or(path.into(), |name| path.with_file_name(name));
-        // SAFETY: NVIDIA's libraries may be loaded at any time.
-        unsafe { libloading::Library::new(path) }.ok().map(|library| Self(ManuallyDrop::new(library)))
+        load(&path).ok().map(|library| Self(ManuallyDrop::new(library)))
     }
 
     /// # Safety
@@ -34,6 +33,21 @@ impl Library {
         // SAFETY: the library is never closed, and the caller vouches for the type.
         unsafe { self.0.get(name) }.ok().map(|symbol| *symbol)
     }
+}
+
+#[cfg(unix)]
+fn load(path: &Path) -> Result<libloading::Library, libloading::Error> {
+    // SAFETY: NVIDIA's libraries may be loaded at any time.
+    unsafe { libloading::Library::new(path) }
+}
+
+/// What a DLL in a given folder needs is looked for there.
+#[cfg(windows)]
+fn load(path: &Path) -> Result<libloading::Library, libloading::Error> {
+    use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
+    // SAFETY: NVIDIA's libraries may be loaded at any time.
+    unsafe { Library::load_with_flags(path, if path.is_absolute() { LOAD_WITH_ALTERED_SEARCH_PATH } else { 0 }) }
+        .map(Into::into)
 }
 
 /// `libcublas.so.13` is `cublas64_13.dll`.
@@ -72,7 +86,7 @@ pub fn folder_of(code: *const c_void) -> Option<PathBuf> {
 fn toolkit_folders() -> impl Iterator<Item = PathBuf> {
     let named = ["CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"].into_iter().filter_map(env::var_os).map(PathBuf::from);
     let roots = named.chain(entries(Path::new("/usr/local"), "cuda"));
-    roots.flat_map(|root| ["lib64", "lib", "bin/x64", "bin", "Library/bin"].map(|folder| root.join(folder)))
+    roots.flat_map(|root| ["lib64", "lib", "bin/x64", "bin", "Library/bin"].map(|folder| within(&root, folder)))
 }
 
 /// The wheels beside our own, then those of the running Python, the active environment, the user and the `PATH`.
@@ -94,7 +108,12 @@ fn wheel_folders(own: Option<&Path>) -> impl Iterator<Item = PathBuf> {
     sites
         .chain(pythons.flat_map(|python| PACKAGES.map(|name| python.join(name))))
         .flat_map(|site| entries(&site.join("nvidia"), ""))
-        .flat_map(|wheel| ["lib", "bin/x86_64", "bin"].map(|folder| wheel.join(folder)))
+        .flat_map(|wheel| ["lib", "bin/x86_64", "bin"].map(|folder| within(&wheel, folder)))
+}
+
+/// Windows' loader takes only its own separator.
+fn within(root: &Path, folder: &str) -> PathBuf {
+    root.iter().chain(Path::new(folder)).collect()
 }
 
 fn entries(folder: &Path, prefix: &str) -> Vec<PathBuf> {

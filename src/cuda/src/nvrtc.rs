@@ -65,7 +65,7 @@ impl Compiler {
     }
 
     /// An image for `cuModuleLoadData`.
-    pub fn compile(&self, name: &str, text: &str) -> Result<Vec<u8>> {
+    pub fn compile(&self, text: &str) -> Result<Vec<u8>> {
         let Self { nvrtc, architecture, native } = *self;
         let (kind, product) = if native { ("sm", &nvrtc.cubin) } else { ("compute", &nvrtc.ptx) };
         let target = c_string(&format!("--gpu-architecture={kind}_{architecture}"))?;
@@ -80,7 +80,7 @@ impl Compiler {
                 Ok(()) => nvrtc.read(program, product),
                 Err(failure) => nvrtc.read(program, &nvrtc.log).and_then(|log| {
                     let log = String::from_utf8_lossy(&log);
-                    Err(error!(Runtime, "{failure}, in the {name} kernel:\n{}", log.trim_end_matches('\0')))
+                    Err(error!(Runtime, "{failure}:\n{}", log.trim_end_matches('\0')))
                 }),
             };
             (nvrtc.destroy)(&mut program);

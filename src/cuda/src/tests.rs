@@ -74,7 +74,7 @@ impl Driver for DryRun {
     }
 
     fn build(&'static self, name: &str, text: &str) -> Result<Box<dyn Kernel>> {
-        let image = self.0.compile(name, text).inspect_err(|error| eprintln!("{error}"))?;
+        let image = self.0.compile(text).inspect_err(|error| eprintln!("{error}"))?;
         assert!(image.starts_with(b"\x7fELF"));
         Ok(Box::new(Self(self.0)))
     }
@@ -376,7 +376,7 @@ fn connected_components_compile() -> Result<()> {
 fn factorizations_compile() -> Result<()> {
     use ferrofire_core::device::{Stack, Triangular};
     compile(|device| {
-        let (routines, buffer) = (device.factorizations().expect("room"), Arc::new(Buffer::new(device, 8)?));
+        let (routines, buffer) = (device.factorizations(DType::C64).expect("room"), Arc::new(Buffer::new(device, 8)?));
         for (dtype, side) in [(F32, 8), (C64, 32), (F32, 40), (C64, 300)] {
             let [a, reals, integers] = &[dtype, dtype.real(), S32].map(|dtype| Stack {
                 buffer: buffer.clone(),

@@ -4,20 +4,20 @@ use std::any::Any;
 use std::sync::Arc;
 
 use ferrofire_core::device::{DeviceInfo, Event, Factorizations, Memory};
-use ferrofire_core::{Address, Buffer, Device, DeviceRef, Pool, Result, trace};
+use ferrofire_core::{Address, Buffer, DType, Device, DeviceRef, Pool, Result, trace};
 
 use crate::fourier::LinePlans;
+use crate::groups::GroupSize;
 use crate::kernel::Cache;
 use crate::staging::Staging;
 use crate::{Capabilities, Dialect, Driver, factor};
-
-const PREFERRED_GROUP_SIZE: usize = 256;
 
 pub struct Gpu {
     info: DeviceInfo,
     pool: Pool,
     pub(crate) capabilities: Capabilities,
     pub(crate) driver: Box<dyn Driver>,
+    pub(crate) groups: GroupSize,
     pub(crate) kernels: Cache,
     pub(crate) fft_plans: LinePlans,
     staging: Staging,
@@ -27,7 +27,8 @@ impl Gpu {
     /// A device that lasts as long as the process. It asks nothing of the driver yet.
     pub fn leak(info: DeviceInfo, capabilities: Capabilities, driver: Box<dyn Driver>) -> &'static Self {
         let (pool, kernels, fft_plans, staging) = Default::default();
-        Box::leak(Box::new(Self { info, pool, capabilities, driver, kernels, fft_plans, staging }))
+        let groups = GroupSize::new(capabilities.max_group_size);
+        Box::leak(Box::new(Self { info, pool, capabilities, driver, groups, kernels, fft_plans, staging }))
     }
 
     /// The driver behind `device`, if it is a `D`.
@@ -53,7 +54,7 @@ impl Gpu {
 
     /// The threads in each group that it launches: a power of two.
     pub(crate) fn group_size(&self) -> usize {
-        1 << self.capabilities.max_group_size.clamp(1, PREFERRED_GROUP_SIZE).ilog2()
+        self.groups.get()
     }
 
     /// Whether `buffer` is a whole number of aligned pieces of `bytes`, which is at most 16.
@@ -65,8 +66,8 @@ impl Gpu {
 }
 
 impl Device for Gpu {
-    fn factorizations(&'static self) -> Option<&'static dyn Factorizations> {
-        factor::suits(self).then_some(self)
+    fn factorizations(&'static self, dtype: DType) -> Option<&'static dyn Factorizations> {
+        factor::suits(self, dtype).then_some(self)
     }
 }
 

@@ -142,6 +142,11 @@ pub trait Kernel: Send + Sync {
     /// Queues a line of at most `i32::MAX` groups. The arguments match the kernel's parameters.
     fn launch(&self, groups: usize, group_size: usize, arguments: &Arguments) -> Result<()>;
 
+    /// The most threads in a group, if the driver may allow fewer than for the device.
+    fn largest_group(&self) -> Option<usize> {
+        None
+    }
+
     /// The compiled code, for another process to load.
     fn image(&self) -> Option<Vec<u8>>;
 }

@@ -10,6 +10,7 @@ mod evaluator;
 mod factor;
 mod fourier;
 mod fused;
+mod groups;
 mod kernel;
 mod products;
 mod random;

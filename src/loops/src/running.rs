@@ -46,18 +46,27 @@ impl<M: Monoid<T, 1>, T: Pod> Loops<M, T> {
     }
 
     #[inline(always)]
-    fn run_one_lane(mut total: T, values: &mut [T], inclusive: bool) -> T {
+    fn run_one_lane(mut total: T, values: &mut [T], heads: Option<&[u8]>, inclusive: bool) -> T {
+        let one_by_one = |mut total: T, values: &mut [T], first: usize| {
+            let heads = heads.map_or(&NO_HEADS[..], |heads| &heads[first..]);
+            values.iter_mut().zip(heads).for_each(|(value, &head)| Self::step(&mut total, value, head, inclusive));
+            total
+        };
         let (runs, rest) = values.as_chunks_mut::<RUN>();
-        for run in runs {
-            let mut own = Self::NOTHING;
+        for (n, run) in runs.iter_mut().enumerate() {
+            let heads = heads.map_or(0, |heads| u64::from_le_bytes(heads.as_chunks().0[n]));
+            if heads > u8::MAX.into() {
+                total = one_by_one(total, run, n * RUN);
+                continue;
+            }
+            let (front, mut own) = (if heads == 0 { total } else { Self::NOTHING }, Self::NOTHING);
             for value in run {
                 Self::step(&mut own, value, 0, inclusive);
-                *value = Self::join(total, *value);
+                *value = Self::join(front, *value);
             }
-            total = Self::join(total, own);
+            total = Self::join(front, own);
         }
-        rest.iter_mut().for_each(|value| Self::step(&mut total, value, 0, inclusive));
-        total
+        one_by_one(total, rest, runs.len() * RUN)
     }
 }
 
@@ -69,16 +78,8 @@ impl<M: Monoid<T, 1>, T: Pod> Running for Loops<M, T> {
     fn run(&self, totals: &mut [u8], values: &mut [u8], heads: Option<&[u8]>, inclusive: bool) {
         let (totals, values): (&mut [T], &mut [T]) = (cast_slice_mut(totals), cast_slice_mut(values));
         match (totals, heads) {
-            ([total], None) if inclusive => *total = Self::run_one_lane(*total, values, true),
-            ([total], None) => *total = Self::run_one_lane(*total, values, false),
-            ([total], Some(heads)) => {
-                let mut running = *total;
-                values
-                    .iter_mut()
-                    .zip(heads)
-                    .for_each(|(value, &head)| Self::step(&mut running, value, head, inclusive));
-                *total = running;
-            }
+            ([total], _) if inclusive => *total = Self::run_one_lane(*total, values, heads, true),
+            ([total], _) => *total = Self::run_one_lane(*total, values, heads, false),
             (totals, heads) => vectorized(
                 #[inline(always)]
                 move |_| {

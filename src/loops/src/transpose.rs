@@ -73,7 +73,7 @@ impl<T: Copy> Matrices<T> {
     /// As for [`Self::tile`], and neither side is longer than a cache line.
     #[inline(always)]
     unsafe fn square(self, simd: Simd, rows: usize, columns: usize) {
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         // SAFETY: the caller's promise, and the level says that the instructions exist.
         if unsafe { self.square_in_registers(simd, rows, columns) } {
             return;
@@ -129,8 +129,23 @@ impl<T: Copy> Matrices<T> {
         }
     }
 
+    #[cfg(target_arch = "aarch64")]
+    #[inline(always)]
+    unsafe fn square_in_registers(self, _: Simd, rows: usize, columns: usize) -> bool {
+        use std::arch::aarch64::*;
+        // SAFETY: as for `square`.
+        unsafe {
+            match size_of::<T>() {
+                1 => self.by_zips::<_, 16>(rows, columns, |a, b| [vzip1q_u8(a, b), vzip2q_u8(a, b)]),
+                2 => self.by_zips::<_, 8>(rows, columns, |a, b| [vzip1q_u16(a, b), vzip2q_u16(a, b)]),
+                4 => self.by_zips::<_, 4>(rows, columns, |a, b| [vzip1q_u32(a, b), vzip2q_u32(a, b)]),
+                8 => self.by_zips::<_, 2>(rows, columns, |a, b| [vzip1q_u64(a, b), vzip2q_u64(a, b)]),
+                _ => false,
+            }
+        }
+    }
+
     /// Interleaving each of `N` vectors with the one half a square away, log2(N) times, transposes them.
-    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     unsafe fn by_zips<V: Copy, const N: usize>(
         self,

@@ -27,10 +27,19 @@ const OLDEST_VERSION: [u32; 2] = [1, 2];
 
 /// Every device that can compile OpenCL C 1.2, best first; or `NoBackend`, saying why there is none.
 pub fn devices() -> Result<Vec<DeviceRef>> {
-    list().map_err(|reason| error!(NoBackend, "OpenCL is not available: {reason}"))
+    serving(Backend::OpenCl)
 }
 
-fn list() -> Result<Vec<DeviceRef>> {
+/// Those of Intel's platforms again, as devices of their own.
+pub fn oneapi_devices() -> Result<Vec<DeviceRef>> {
+    serving(Backend::OneApi)
+}
+
+fn serving(backend: Backend) -> Result<Vec<DeviceRef>> {
+    list(backend).map_err(|reason| error!(NoBackend, "{backend} is not available: {reason}"))
+}
+
+fn list(backend: Backend) -> Result<Vec<DeviceRef>> {
     let platforms = get_platforms();
     let has_loader = !matches!(platforms, Err(ClError(DLOPEN_RUNTIME_LOAD_FAILED)));
     ensure!(has_loader, NoBackend, "no OpenCL loader is installed (libOpenCL.so.1 was not found)");
@@ -42,13 +51,17 @@ fn list() -> Result<Vec<DeviceRef>> {
     // A driver that cannot describe its devices must not hide those of the others.
     for platform in platforms {
         let (Ok(name), Ok(ids)) = (platform.name(), platform.get_devices(filter)) else { continue };
+        if backend == Backend::OneApi && !name.contains("Intel") {
+            continue;
+        }
         let candidates: Vec<_> =
-            ids.into_iter().filter_map(|id| Candidate::new(Device::new(id), &name).ok()?).collect();
+            ids.into_iter().filter_map(|id| Candidate::new(backend, Device::new(id), &name).ok()?).collect();
         let shared = Arc::new(Platform::new(candidates.iter().map(|candidate| candidate.device).collect()));
         found.extend(candidates.into_iter().map(|candidate| (candidate, shared.clone())));
     }
     let wanted = if filter == CL_DEVICE_TYPE_ALL { String::new() } else { format!(" of the type that {FILTER} names") };
-    ensure!(!found.is_empty(), NoBackend, "no driver has a device{wanted} with OpenCL 1.2 or later");
+    let whose = if backend == Backend::OneApi { " of Intel's" } else { "" };
+    ensure!(!found.is_empty(), NoBackend, "no driver{whose} has a device{wanted} with OpenCL 1.2 or later");
 
     found.sort_by_key(|(Candidate { kind, vendor, version, info, .. }, _)| {
         let rank = TYPES.iter().take_while(|(_, known)| kind & known == 0).count();
@@ -64,7 +77,8 @@ fn list() -> Result<Vec<DeviceRef>> {
 pub unsafe fn borrow(id: cl_device_id, context: cl_context, queue: cl_command_queue) -> Result<DeviceRef> {
     let device = Device::new(id);
     let platform = opencl3::platform::Platform::new(device.platform().of("clGetDeviceInfo")?);
-    let candidate = Candidate::new(device, &platform.name().of("clGetPlatformInfo")?).of("clGetDeviceInfo")?;
+    let candidate =
+        Candidate::new(Backend::OpenCl, device, &platform.name().of("clGetPlatformInfo")?).of("clGetDeviceInfo")?;
     let candidate = candidate.ok_or_else(|| error!(Argument, "dev is {id:p}, which cannot compile OpenCL C 1.2"))?;
     // SAFETY: the caller's promise.
     Ok(candidate.leak(State::Running(Arc::new(unsafe { Session::borrow(device, context, queue)? }))))
@@ -93,7 +107,7 @@ impl Candidate {
     }
 
     /// `None` if it cannot run our kernels.
-    fn new(device: Device, platform: &str) -> opencl3::Result<Option<Self>> {
+    fn new(backend: Backend, device: Device, platform: &str) -> opencl3::Result<Option<Self>> {
         let version = parse_version(&device.version()?).unwrap_or_default();
         if version < OLDEST_VERSION || !device.available()? || !device.compiler_available()? {
             return Ok(None);
@@ -102,7 +116,7 @@ impl Candidate {
         let label = VENDORS.get(vendor).map_or(platform, |(_, label)| label);
         let (name, kind, memory) = (device.name()?, device.dev_type()?, device.global_mem_size()? as usize);
         let info = DeviceInfo {
-            backend: Backend::OpenCl,
+            backend,
             name: name.trim().replace(' ', "_"),
             toolkit: platform.into(),
             compute: format!("{}.{}", version[0], version[1]),
@@ -115,7 +129,11 @@ impl Candidate {
         };
         let capabilities = Capabilities {
             dialect: Dialect::OpenCl,
-            max_group_size: device.max_work_group_size()?,
+            max_group_size: device
+                .max_work_item_sizes()?
+                .into_iter()
+                .take(1)
+                .fold(device.max_work_group_size()?, usize::min),
             subgroup_size: 1,
             shared_memory: device.local_mem_size()? as usize,
             argument_bytes: device.max_parameter_size()?,

@@ -132,7 +132,7 @@ impl OpenCl {
     fn link(&'static self, name: &str, mut program: Program) -> Result<Box<dyn Kernel>> {
         if let Err(failure) = program.build(&[self.device.id()], &self.options()?).of("clBuildProgram") {
             let log = program.get_build_log(self.device.id()).of("clGetProgramBuildInfo")?;
-            return Err(error!(Runtime, "{failure}, in the {name} kernel:\n{log}"));
+            return Err(error!(Runtime, "{failure}:\n{log}"));
         }
         let kernel = opencl3::kernel::Kernel::create(&program, name).of("clCreateKernel")?;
         let compiled = Arc::new(Lock::new(Some((kernel, program))));
@@ -277,6 +277,10 @@ impl Kernel for Function {
         self.compiled.lock().as_ref()?.1.get_binaries().ok()?.into_iter().find(|image| !image.is_empty())
     }
 
+    fn largest_group(&self) -> Option<usize> {
+        self.compiled.lock().as_ref()?.0.get_work_group_size(self.opencl.device.id()).ok()
+    }
+
     fn launch(&self, groups: usize, group_size: usize, arguments: &Arguments) -> Result<()> {
         let compiled = self.compiled.lock();
         let (kernel, _) = compiled.as_ref().ok_or_else(closed)?;
@@ -284,9 +288,27 @@ impl Kernel for Function {
             // SAFETY: the value matches the kernel's parameter, and is copied.
             unsafe { set_kernel_arg(kernel.get(), number, value.len(), value.as_ptr().cast()) }.of("clSetKernelArg")?;
         }
-        // SAFETY: every argument is set, and the sizes are of one dimension.
-        self.opencl.enqueue("clEnqueueNDRangeKernel", |queue| unsafe {
-            enqueue_nd_range_kernel(queue, kernel.get(), 1, null(), &(groups * group_size), &group_size, 0, null())
+        self.opencl.enqueue("clEnqueueNDRangeKernel", |queue| {
+            // SAFETY: every argument is set, and there are as many sizes of each kind.
+            let enqueue = |all: &[usize], group: &[usize]| unsafe {
+                enqueue_nd_range_kernel(
+                    queue,
+                    kernel.get(),
+                    all.len() as u32,
+                    null(),
+                    all.as_ptr(),
+                    group.as_ptr(),
+                    0,
+                    null(),
+                )
+            };
+            // Some drivers count the threads along a dimension in 32 bits.
+            enqueue(&[groups * group_size], &[group_size]).or_else(|code| {
+                match groups * group_size > u32::MAX as usize {
+                    true => enqueue(&[group_size, groups], &[group_size, 1]),
+                    false => Err(code),
+                }
+            })
         })?;
         drop(compiled);
         // PoCL compiles each variant on its own thread, and crashes if an exit destroys LLVM's globals meanwhile.

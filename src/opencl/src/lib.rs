@@ -5,6 +5,6 @@ mod driver;
 mod session;
 mod status;
 
-pub use discovery::{borrow, devices};
+pub use discovery::{borrow, devices, oneapi_devices};
 pub use driver::OpenCl;
 pub use opencl3::types::{cl_command_queue, cl_context, cl_device_id};

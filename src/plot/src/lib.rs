@@ -10,6 +10,8 @@ mod figure;
 mod frame;
 mod layer;
 mod picture;
+#[cfg_attr(not(feature = "display"), path = "no_screen.rs")]
+mod screen;
 mod window;
 
 pub use axis::{Axis, LabelFormat, Span};

@@ -1,13 +1,11 @@
 //! A figure on the screen. Only showing it needs a display.
 
 use ferrofire_core::{Result, ensure, error};
-use minifb::{Key, WindowOptions};
 
 use crate::Figure;
+use crate::screen::Screen;
 
 const MAX_SIDE: i64 = 16384;
-/// A loop that only draws is held to a common refresh rate.
-const FRAMES_PER_SECOND: usize = 60;
 
 pub struct Window {
     pub figure: Figure,
@@ -16,7 +14,7 @@ pub struct Window {
     position: Option<[u32; 2]>,
     is_visible: bool,
     is_closed: bool,
-    screen: Option<minifb::Window>,
+    screen: Option<Screen>,
 }
 
 impl Window {
@@ -32,7 +30,7 @@ impl Window {
     }
 
     pub fn set_position(&mut self, x: u32, y: u32) {
-        self.screen.iter_mut().for_each(|screen| screen.set_position(x as isize, y as isize));
+        self.screen.iter_mut().for_each(|screen| screen.set_position([x, y]));
         self.position = Some([x, y]);
     }
 
@@ -63,10 +61,7 @@ impl Window {
     /// Whether the user has closed it, or pressed Escape.
     pub fn is_closed(&mut self) -> Result<bool> {
         match &mut self.screen {
-            Some(screen) => {
-                screen.set_target_fps(0);
-                screen.update();
-            }
+            Some(screen) => screen.take_events(),
             None => self.paint()?,
         }
         self.notice_closing();
@@ -87,30 +82,24 @@ impl Window {
             Some(screen) => screen,
             None => self.screen.insert(self.open()?),
         };
-        self.size = <[usize; 2]>::from(screen.get_size()).map(|side| side.clamp(1, MAX_SIDE as usize));
-        let rgba = self.figure.render(self.size);
-        let pixels: Vec<u32> = rgba.as_chunks().0.iter().map(|&pixel| u32::from_be_bytes(pixel) >> 8).collect();
-        screen.set_target_fps(FRAMES_PER_SECOND);
-        let painted = screen.update_with_buffer(&pixels, self.size[0], self.size[1]);
+        self.size = screen.size().map(|side| side.clamp(1, MAX_SIDE as usize));
+        let painted = screen.paint(&self.figure.render(self.size), self.size);
         self.notice_closing();
-        painted.map_err(|cause| error!(Runtime, "the window cannot be painted: {cause:?}"))
+        painted
     }
 
-    fn open(&self) -> Result<minifb::Window> {
+    fn open(&self) -> Result<Screen> {
         let is_disabled = std::env::var_os("AF_DISABLE_GRAPHICS").is_some_and(|value| !value.is_empty());
         ensure!(!is_disabled, NoDisplay, "AF_DISABLE_GRAPHICS is set; afx_save_window needs no display");
-        let options = WindowOptions { resize: true, ..WindowOptions::default() };
-        let mut screen = minifb::Window::new(&self.title, self.size[0], self.size[1], options).map_err(|cause| {
-            error!(NoDisplay, "no display can show the window ({cause:?}); afx_save_window needs none")
+        let mut screen = Screen::open(&self.title, self.size).map_err(|cause| {
+            error!(NoDisplay, "no display can show the window ({cause}); afx_save_window needs none")
         })?;
-        if let Some([x, y]) = self.position {
-            screen.set_position(x as isize, y as isize);
-        }
+        self.position.inspect(|&position| screen.set_position(position));
         Ok(screen)
     }
 
     fn notice_closing(&mut self) {
-        self.is_closed |= self.screen.take_if(|screen| !screen.is_open() || screen.is_key_down(Key::Escape)).is_some();
+        self.is_closed |= self.screen.take_if(|screen| screen.is_dismissed()).is_some();
     }
 }
 

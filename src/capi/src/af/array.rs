@@ -84,7 +84,7 @@ pub extern "C" fn af_copy_array(arr: Out<af_array>, r#in: af_array) -> af_err {
 }
 
 /// Overwrites the first `bytes` of an array from host or device memory. Retained handles see the change; a view's
-/// parent does not.
+/// parent does not. More bytes than the array holds are refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn af_write_array(
     arr: af_array,

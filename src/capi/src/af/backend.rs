@@ -17,6 +17,7 @@ meanings! {
     AF_BACKEND_CPU => Some(Backend::Cpu),
     AF_BACKEND_CUDA => Some(Backend::Cuda),
     AF_BACKEND_OPENCL => Some(Backend::OpenCl),
+    AF_BACKEND_ONEAPI => Some(Backend::OneApi),
 }
 
 fn name(backend: Backend) -> af_backend {
@@ -24,6 +25,7 @@ fn name(backend: Backend) -> af_backend {
         Backend::Cpu => af_backend::AF_BACKEND_CPU,
         Backend::Cuda => af_backend::AF_BACKEND_CUDA,
         Backend::OpenCl => af_backend::AF_BACKEND_OPENCL,
+        Backend::OneApi => af_backend::AF_BACKEND_ONEAPI,
     }
 }
 

@@ -109,7 +109,8 @@ fn assign(
 /// `lhs` with `rhs`, converted to its type, in the part that `ndims` sequences pick.
 ///
 /// If `*out` is `lhs` on entry, the write is in place and every array on that memory sees it. Otherwise `*out` is a new
-/// handle: on the memory of `lhs`, which changes, if nothing shares that; else on a copy.
+/// handle: on the memory of `lhs`, which changes, if nothing shares that; else on a copy. A sequence may name a
+/// dimension of extent 1, and `rhs` may be a part of `lhs`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn af_assign_seq(
     out: Out<af_array>,

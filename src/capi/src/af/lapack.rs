@@ -52,7 +52,7 @@ fn triangular(options: Enum<af_mat_prop>) -> Result<Option<Triangular>> {
 }
 
 /// The singular value decomposition `in = u * diag(s) * vt`, with square `u` and `vt`. A matrix that is not finite
-/// gives NaN.
+/// gives NaN. The signs of the vectors need not be LAPACK's.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_svd(u: Out<af_array>, s: Out<af_array>, vt: Out<af_array>, r#in: af_array) -> af_err {
     produce_all("af_svd", [("u", u), ("s", s), ("vt", vt)], || {
@@ -169,6 +169,7 @@ pub extern "C" fn af_det(det_real: Out<f64>, det_imag: Out<f64>, r#in: af_array)
 }
 
 /// A norm of a vector or a matrix. `p` and `q` are the exponents of those that have any. The spectral norm is refused.
+/// It neither overflows nor vanishes before its value does.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_norm(out: Out<f64>, r#in: af_array, r#type: Enum<af_norm_type>, p: f64, q: f64) -> af_err {
     answer("af_norm", out, || linalg::norm(&array("in", r#in)?, r#type.get("type")?(p, q)))

@@ -34,8 +34,11 @@ pub(super) unsafe fn steps<'a>(
     })
 }
 
-/// The gradient of a loss with respect to the filter of `af_convolve2_nn`, or for any other `grad_type` its signal,
-/// given that with respect to its output.
+/// The gradient of a loss with respect to the filter, the signal or the bias of `af_convolve2_nn`, given that with
+/// respect to its output.
+///
+/// The bias's is the incoming gradient's sum for each filter. An incoming gradient of another width or height than the
+/// layer's output is cropped, or padded with zeros.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn af_convolve2_gradient_nn(
     out: Out<af_array>,

@@ -126,7 +126,8 @@ pub extern "C" fn af_create_sparse_array_from_dense(
     make("af_create_sparse_array_from_dense", out, || Sparse::from_dense(&array("dense", dense)?, format(stype)?))
 }
 
-/// A dense or sparse matrix in CSR or COO, or a sparse one as dense.
+/// A dense or sparse matrix in CSR or COO, or a sparse one as dense. A matrix in CSC can be converted too. Repeated
+/// entries add up.
 #[allow(non_snake_case)]
 #[unsafe(no_mangle)]
 pub extern "C" fn af_sparse_convert_to(out: Out<af_array>, r#in: af_array, destStorage: Enum<af_storage>) -> af_err {

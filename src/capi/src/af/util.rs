@@ -80,11 +80,13 @@ pub extern "C" fn af_array_to_string(
 
 /// Saves an array in a file under `key`, and gives its `index` there. Without `append`, it replaces the file's arrays.
 ///
-/// If the call fails, the file keeps the arrays that it had.
+/// If the call fails, the file keeps the arrays that it had. That failure is `AF_ERR_RUNTIME`. A file that is not empty
+/// is replaced by renaming a new one, which needs permission to write in its folder. Nothing is appended to a damaged
+/// file.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_save_array(index: Out<c_int>, key: Text, arr: af_array, filename: Text, append: Flag) -> af_err {
     answer("af_save_array", index, || {
-        let (key, path, array) = (key.get("key")?, filename.path("filename")?, held("arr", arr)?);
+        let (key, path, array) = (key.get("key")?, &filename.path("filename")?, held("arr", arr)?);
         let index = if append.get() {
             archive::append(path, key, &array)?
         } else {
@@ -94,11 +96,12 @@ pub extern "C" fn af_save_array(index: Out<c_int>, key: Text, arr: af_array, fil
     })
 }
 
-/// Reads the array at `index` in a file, counting from 0.
+/// Reads the array at `index` in a file, counting from 0. A truncated or corrupt file gives `AF_ERR_ARG`, though the
+/// arrays before the damage can be read.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_read_array_index(out: Out<af_array>, filename: Text, index: c_uint) -> af_err {
     produce("af_read_array_index", out, || {
-        Reader::open(filename.path("filename")?)?.read_index(index, registry::device()?)
+        Reader::open(&filename.path("filename")?)?.read_index(index, registry::device()?)
     })
 }
 
@@ -106,7 +109,7 @@ pub extern "C" fn af_read_array_index(out: Out<af_array>, filename: Text, index:
 #[unsafe(no_mangle)]
 pub extern "C" fn af_read_array_key(out: Out<af_array>, filename: Text, key: Text) -> af_err {
     produce("af_read_array_key", out, || {
-        Reader::open(filename.path("filename")?)?.read_key(key.get("key")?, registry::device()?)
+        Reader::open(&filename.path("filename")?)?.read_key(key.get("key")?, registry::device()?)
     })
 }
 
@@ -114,7 +117,7 @@ pub extern "C" fn af_read_array_key(out: Out<af_array>, filename: Text, key: Tex
 #[unsafe(no_mangle)]
 pub extern "C" fn af_read_array_key_check(index: Out<c_int>, filename: Text, key: Text) -> af_err {
     answer("af_read_array_key_check", index, || {
-        Ok(Reader::open(filename.path("filename")?)?.find(key.get("key")?)?.map_or(-1, |index| index as c_int))
+        Ok(Reader::open(&filename.path("filename")?)?.find(key.get("key")?)?.map_or(-1, |index| index as c_int))
     })
 }
 

@@ -8,6 +8,8 @@ pub enum Backend {
     Cpu = 1,
     Cuda = 2,
     OpenCl = 4,
+    /// OpenCL on Intel's platforms, under the name that programs ask for.
+    OneApi = 8,
 }
 
 impl fmt::Display for Backend {
@@ -16,6 +18,7 @@ impl fmt::Display for Backend {
             Self::Cpu => "CPU",
             Self::Cuda => "CUDA",
             Self::OpenCl => "OpenCL",
+            Self::OneApi => "oneAPI",
         })
     }
 }

@@ -35,8 +35,8 @@ pub use windows::{Border, Layer, Pass, Slide, Taps, Windows};
 pub trait Device:
     Memory + Fused + Random + Sort + Products + Windows + Fourier + Recurrence + Regions + Send + Sync
 {
-    /// `None` if it leaves them to the host.
-    fn factorizations(&'static self) -> Option<&'static dyn Factorizations>;
+    /// `None` if it leaves those of this type to the host.
+    fn factorizations(&'static self, dtype: crate::DType) -> Option<&'static dyn Factorizations>;
 
     /// Routines that take a whole stack at once, where no side exceeds [`SMALL_SIDE`].
     fn small_factorizations(&'static self) -> Option<&'static dyn Factorizations> {

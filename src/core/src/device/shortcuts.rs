@@ -1,6 +1,6 @@
 //! What operations compose on a GPU, but a CPU does more than twice as fast with a loop of its own.
 
-use super::{Csr, Slide, Taps};
+use super::{Csr, Slide, Stack, Taps};
 use crate::{Buffer, Result};
 
 /// What is summed over a window of real floats, from each element and its tap.
@@ -16,6 +16,9 @@ pub enum Comparison {
 
 pub trait Shortcuts {
     fn compare(&self, slide: &Slide, taps: Taps, comparison: Comparison, output: &Buffer) -> Result<()>;
+
+    /// For each row of `known` and each column of `queries`, the sum of their absolute or squared differences.
+    fn distances(&self, known: &Stack, queries: &Stack, is_squared: bool, output: &Buffer) -> Result<()>;
 
     /// The values, starts and columns of the sum, and its entries. `None` unless each row's columns ascend.
     fn sparse_sum(&self, terms: [&Csr; 2]) -> Result<Option<([Buffer; 3], usize)>>;

@@ -126,10 +126,14 @@ impl Evaluator<'_, '_> {
                     if loading == Loading::Kept && slots[n].already_holds(stream, &block) {
                         continue;
                     }
+                    if let Some(value) = (loading == Loading::Single).then(|| stream.element(block.start)).flatten() {
+                        slots[n].values = value;
+                        continue;
+                    }
                     let is_direct = loading == Loading::Whole && len >= schedule.least_len;
                     if let Some(values) = is_direct.then(|| stream.contiguous(&block)).flatten() {
                         slots[n].values = values;
-                        if plan.prefetches {
+                        if plan.prefetches && !schedule.homes[n].is_prefetched {
                             self.prefetcher.follow(number, behind(values, len * stream.dtype.size()), len);
                         }
                         continue;
@@ -170,13 +174,12 @@ impl Evaluator<'_, '_> {
         let plan = self.plan;
         let mut places = SmallVec::<[_; 4]>::new();
         for &Output { value, ref stream, is_read } in outputs {
-            let place = stream.contiguous(&block);
-            if let Some(place) = place.filter(|_| plan.prefetches && !is_read) {
+            let (place, home) = (stream.contiguous(&block), self.schedule.homes[value as usize]);
+            if let Some(place) = place.filter(|_| plan.prefetches && !is_read && !home.is_prefetched) {
                 let span = behind(place, block.len() * stream.dtype.size());
                 self.prefetcher.follow(plan.streams.len() + places.len(), span, block.len());
             }
             places.push(place);
-            let home = self.schedule.homes[value as usize];
             if !is_read && !home.lasts {
                 let direct = place.filter(|_| block.len() >= self.schedule.least_len);
                 self.slots[value as usize].target =

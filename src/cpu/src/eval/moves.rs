@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use ferrofire_core::{Access, Buffer, DType, Program, Shape, Value, View};
+use ferrofire_core::{Access, Buffer, DType, Layout, Program, Shape, Value, View};
 
 use super::walk::{Patch, Run, Walk};
 use ferrofire_loops::simd::vectorized;
@@ -38,6 +38,16 @@ impl<'a> Output<'a> {
         let is_read = program.buffers.iter().any(|read| Arc::ptr_eq(read, buffer));
         Self { value, stream: Stream { address: buffer.address().0, dtype: program.dtype(value), walk }, is_read }
     }
+
+    /// To the whole of a buffer that the program does not read.
+    pub fn packed(program: &Program, value: Value, buffer: &'a Buffer) -> Self {
+        let walk = Walk::new(&program.shape, 0, &Layout::packed(program.shape).strides, &[]);
+        Self {
+            value,
+            stream: Stream { address: buffer.address().0, dtype: program.dtype(value), walk },
+            is_read: false,
+        }
+    }
 }
 
 impl<'a> Stream<'a> {
@@ -53,6 +63,13 @@ impl<'a> Stream<'a> {
     pub fn contiguous(&self, block: &Range<usize>) -> Option<*mut u8> {
         let first = if self.address == 0 { None } else { self.walk.contiguous(block) }?;
         Some((self.address + first as usize * self.dtype.size()) as *mut u8)
+    }
+
+    /// Where an element lies, if it is in the buffer.
+    #[inline]
+    pub(super) fn element(&self, number: usize) -> Option<*const u8> {
+        let position = self.walk.run_from(number).first.filter(|_| self.address != 0)?;
+        Some((self.address + position as usize * self.dtype.size()) as *const u8)
     }
 
     /// The addresses that `len` elements from `element` on will probably have, if they lie close together.

@@ -13,7 +13,7 @@ use crate::parallel;
 /// The bytes of the L1 cache that a block's registers may take.
 const CACHE_SHARE: usize = 32 << 10;
 const MIN_BLOCK: usize = 128;
-/// Loops hand blocks to each other fastest at so many bytes. A program that only loads gains from longer ones.
+/// Loops hand blocks to each other fastest at so many bytes. A program with one loop, or none, gains from longer ones.
 const BLOCK_BYTES: usize = 4 << 10;
 /// The work of one task, where 1 is a simple step's work on one byte.
 const TASK_COST: usize = 1 << 21;
@@ -181,7 +181,11 @@ impl<'a> Plan<'a> {
             }
         }
         // A multiple of 64 keeps every register aligned to a cache line.
-        let bytes = if loops > 0 { BLOCK_BYTES } else { 4 * BLOCK_BYTES };
+        let bytes = match loops {
+            0 => 4 * BLOCK_BYTES,
+            1 => 2 * BLOCK_BYTES,
+            _ => BLOCK_BYTES,
+        };
         self.capacity = len.next_multiple_of(64).min(bytes >> widest.ilog2());
         if self.capacity * width > CACHE_SHARE {
             self.capacity = (CACHE_SHARE / width / MIN_BLOCK * MIN_BLOCK).max(MIN_BLOCK);

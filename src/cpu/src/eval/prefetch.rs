@@ -1,7 +1,8 @@
 //! Asks for the memory of the next block while this one is computed.
 //!
 //! A step reads one or two buffers in a burst and the next steps read none, which leaves the processor's own
-//! prefetcher idle most of the time. A few requests after each bit of work keep every buffer flowing.
+//! prefetcher idle most of the time. A few requests after each bit of work keep every buffer flowing. Compiled code
+//! asks for its own.
 
 use std::ops::Range;
 

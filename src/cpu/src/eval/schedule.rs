@@ -122,6 +122,8 @@ pub struct Home {
     pub is_single: bool,
     /// Whether its register must stay as it is from block to block.
     pub lasts: bool,
+    /// Whether compiled code reads or writes it, and so prefetches where it lies.
+    pub is_prefetched: bool,
 }
 
 #[derive(Default)]
@@ -216,6 +218,7 @@ impl Schedule {
         let outputs: Vec<_> = steps.iter().copied().filter(is_output).collect();
         let Some(compiled) = Compiled::new(code, steps, &outputs, is_single) else { return false };
         (self.frame_lines, self.least_len) = (self.frame_lines.max(compiled.frame_lines()), compile::MOST_LANES);
+        inputs.iter().chain(&outputs).for_each(|&value| self.homes[value as usize].is_prefetched = true);
         let (effort, action) =
             (own().map(effort).sum::<usize>().div_ceil(3), Action::Run { code: compiled, inputs, outputs });
         self.instructions.push(Instruction { step: steps[0], action, effort });

@@ -1,5 +1,6 @@
 //! Linear algebra. A large matrix gets every thread; a batch of small ones gives each thread some.
 
+mod distances;
 mod factorizations;
 mod products;
 mod small;
@@ -9,6 +10,7 @@ mod vector;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
+pub use distances::distances;
 use ferrofire_core::{DType, Lock, Result};
 use ferrofire_linalg::{self as linalg, Routines};
 use rayon::ThreadPool;
@@ -49,11 +51,15 @@ fn for_each_matrix(count: usize, work: usize, scratch: usize, job: impl Fn(usize
         pool.install(|| (0..count).for_each(|n| job(n, pool.current_num_threads())));
         return Ok(());
     }
+    for_each_on_one_thread(count, work, scratch, |n| job(n, 1))
+}
+
+fn for_each_on_one_thread(count: usize, work: usize, scratch: usize, job: impl Fn(usize) + Sync) -> Result<()> {
     let per_task = TASK_WORK.div_ceil(work.max(1 << 10));
     let tasks = count.div_ceil(per_task);
     parallel::try_workers(tasks, &|own| {
         ready_thread().and_then(|()| ensure_room(scratch * parallel::threads_for(tasks)))?;
-        own.flat_map(|task| piece(task, per_task, count)).for_each(|n| job(n, 1));
+        own.flat_map(|task| piece(task, per_task, count)).for_each(&job);
         Ok(())
     })
 }

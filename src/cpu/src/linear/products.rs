@@ -3,14 +3,14 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use bytemuck::Pod;
+use bytemuck::{Pod, cast_slice_mut};
 use ferrofire_core::device::{Csr, Gemm, Matrices, Products, Transform};
 use ferrofire_core::{Buffer, Result, Scalar};
 use ferrofire_linalg::{Product, Strided};
 use ferrofire_loops::math::Float;
 use ferrofire_loops::with_type;
 
-use super::{TASK_WORK, for_each_matrix, routines, sparse, vector};
+use super::{SHARED_WORK, TASK_WORK, for_each_matrix, for_each_on_one_thread, routines, sparse, vector};
 use crate::device::Cpu;
 use crate::element::Elements;
 use crate::parallel::{self, piece};
@@ -19,6 +19,10 @@ use crate::parallel::{self, piece};
 const TINY: usize = 4;
 /// The work of a product that is bound by memory, for each element that it reads.
 const READ_WORK: usize = 16;
+/// A result of up to so many elements is summed in at most so many stretches, each of at least so many terms.
+const SMALL_RESULT: usize = 128 * 128;
+const STRETCHES: usize = 64;
+const MIN_TERMS: usize = 1024;
 
 impl Products for Cpu {
     fn multiplies_halves(&self) -> bool {
@@ -36,13 +40,12 @@ impl Products for Cpu {
         if vector::suits(gemm) {
             return with_type!(dtype, T in float => vector::multiply::<T>(gemm));
         }
-        for_each_matrix(near * far, (m * n).saturating_mul(k).max(m.max(n) * k * READ_WORK), 0, |number, threads| {
-            let [a, b, c] = [gemm.a, gemm.b, gemm.c].map(|matrices| Strided {
-                first: (matrices.buffer.address().0 + matrices.start([number % near, number / near]) * dtype.size())
-                    as _,
-                strides: matrices.strides().map(|stride| stride as isize),
-                conjugate: matrices.transform == Transform::Adjoint,
-            });
+        if near * far == 1 && m * n <= SMALL_RESULT && k >= 2 * MIN_TERMS && work([m, n, k]) >= SHARED_WORK {
+            return by_stretches(gemm);
+        }
+        for_each_matrix(near * far, work(gemm.sizes), 0, |number, threads| {
+            let [a, b, c] =
+                [gemm.a, gemm.b, gemm.c].map(|all| strided(gemm, all, all.start([number % near, number / near])));
             let product = Product { sizes: gemm.sizes, a, b, c, alpha: gemm.alpha.bytes(), beta: gemm.beta.bytes() };
             // SAFETY: the matrices lie in their buffers, and each of `c` belongs to one job.
             unsafe { routines(dtype).multiply(&product, threads) };
@@ -52,6 +55,48 @@ impl Products for Cpu {
     fn sparse_product(&'static self, sparse: &Csr, dense: Matrices, count: usize, output: &Buffer) -> Result<()> {
         sparse::product(sparse, dense, count, output)
     }
+}
+
+fn work([m, n, k]: [usize; 3]) -> usize {
+    (m * n).saturating_mul(k).max(m.max(n) * k * READ_WORK)
+}
+
+fn strided(gemm: &Gemm, matrices: Matrices, start: usize) -> Strided {
+    Strided {
+        first: (matrices.buffer.address().0 + start * gemm.dtype.size()) as _,
+        strides: matrices.strides().map(|stride| stride as isize),
+        conjugate: matrices.transform == Transform::Adjoint,
+    }
+}
+
+/// A result too small to share among threads: each takes stretches of the terms, and one more product adds those up.
+fn by_stretches(gemm: &Gemm) -> Result<()> {
+    let (&Gemm { dtype, sizes: [m, n, k], a, b, c, .. }, routines) = (gemm, routines(gemm.dtype));
+    let (len, [zero, one]) = (k.div_ceil(STRETCHES).max(MIN_TERMS), [0, 1].map(|n| Scalar::from_integer(dtype, n)));
+    let (count, parts) = (k.div_ceil(len), Buffer::scratch(crate::device(), STRETCHES * m * n * dtype.size())?);
+    let plain = |first: usize, strides: [usize; 2]| Strided {
+        first: first as _,
+        strides: strides.map(|stride| stride as isize),
+        conjugate: false,
+    };
+    let part = |first: usize, next: usize| plain(parts.address().0 + first * dtype.size(), [1, next]);
+    for_each_on_one_thread(count, work([m, n, len]), 0, |number| {
+        let (terms, c) = (piece(number, len, k), part(number * m * n, m));
+        let [a, b] =
+            [(a, 1), (b, 0)].map(|(all, dim)| strided(gemm, all, all.offset + terms.start * all.strides()[dim]));
+        let product = Product { sizes: [m, n, terms.len()], a, b, c, alpha: one.bytes(), beta: zero.bytes() };
+        // SAFETY: the stretches lie in the factors, and each has its own part.
+        unsafe { routines.multiply(&product, 1) };
+    })?;
+    let mut aligned_one = [0u64; 2];
+    cast_slice_mut(&mut aligned_one)[..dtype.size()].copy_from_slice(one.bytes());
+    let (ones, alpha, beta) = (plain(aligned_one.as_ptr() as usize, [0, 0]), gemm.alpha.bytes(), gemm.beta.bytes());
+    for column in 0..n {
+        let (a, c) = (part(column * m, m * n), strided(gemm, c, c.offset + column * c.leading));
+        // SAFETY: every part has been written, and the result is this call's to write.
+        unsafe { routines.multiply(&Product { sizes: [m, 1, count], a, b: ones, c, alpha, beta }, 1) };
+    }
+    Ok(())
 }
 
 /// Some columns of a product with `M` rows, numbered through the whole batch.

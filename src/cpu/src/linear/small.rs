@@ -43,7 +43,7 @@ impl Factorizations for Small {
     }
 
     fn swap_rows(&self, swaps: &Stack, numbers: &Stack) -> Result<()> {
-        crate::device().factorizations().expect("the host factorizes").swap_rows(swaps, numbers)
+        crate::device().factorizations(numbers.dtype).expect("the host factorizes").swap_rows(swaps, numbers)
     }
 
     fn solve_triangular(&self, a: &Stack, Triangular { upper, unit, adjoint }: Triangular, b: &Stack) -> Result<()> {

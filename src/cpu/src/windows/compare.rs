@@ -3,7 +3,7 @@
 use ferrofire_core::device::{Comparison, Slide, Taps};
 use ferrofire_core::{Buffer, Result};
 use ferrofire_loops::math::Float;
-use ferrofire_loops::math::exponential::exp2;
+use ferrofire_loops::math::exponential::exp2_of_negative;
 use ferrofire_loops::simd::{Simd, vectorized};
 
 use super::fold::{Term, taps_at};
@@ -61,7 +61,7 @@ impl<T: Term + Float> Window<'_, T> {
                     #[inline(always)]
                     move |[rises, weights], lane, value, nearness| {
                         let rise = value - means[lane];
-                        let weight = exp2(nearness.plus_product(rise * rise, falloff, simd), simd);
+                        let weight = exp2_of_negative(nearness.plus_product(rise * rise, falloff, simd), simd);
                         [rises.plus_product(weight, rise, simd), weights + weight]
                     },
                 );

@@ -116,7 +116,8 @@ impl<T: Term> Strip<'_, T> {
                     }
                 }
             }
-            for (totals, sums) in totals.chunks_mut(FILTERS).zip(&sums) {
+            // A copy, or the loop above would store each sum as it goes.
+            for (totals, sums) in totals.chunks_mut(FILTERS).zip(&std::hint::black_box(sums)) {
                 totals[first..first + N].iter_mut().zip(sums).for_each(|(total, &sum)| *total = *total + sum);
             }
         }

@@ -6,7 +6,7 @@ mod blocked;
 mod small;
 
 use ferrofire_core::device::{Factorizations, SMALL_SIDE, Stack, Triangular};
-use ferrofire_core::{DType, Result};
+use ferrofire_core::{DType, Result, ensure};
 
 use self::block::Block;
 use self::blocked::Blocked;
@@ -44,6 +44,18 @@ impl Gpu {
         call
     }
 
+    fn in_place<T>(&self, routine: impl Fn() -> Result<T>) -> Result<T> {
+        self.groups.fit_in_place(|| {
+            let size = self.group_size();
+            ensure!(
+                size >= SMALL_SIDE,
+                Runtime,
+                "a kernel allows only {size} threads in a group; later calls use the host"
+            );
+            routine()
+        })
+    }
+
     fn way(&'static self, stacks: &[&Stack]) -> Way {
         if are_small(stacks) {
             return Way::Small(Small(self));
@@ -61,73 +73,79 @@ impl Gpu {
 
 impl Factorizations for Gpu {
     fn lu(&'static self, a: &Stack, swaps: &Stack) -> Result<()> {
-        match self.way(&[a]) {
+        self.in_place(|| match self.way(&[a]) {
             Way::Small(small) => small.lu(a, swaps),
             Way::Library(library) => library.lu(a, swaps),
             Way::Blocked(blocked) => blocked.lu(Block::of(a), Block::of(swaps)),
-        }
+        })
     }
 
     fn solve_lu(&'static self, lu: &Stack, swaps: &Stack, b: &Stack) -> Result<()> {
-        if are_small(&[lu, b]) {
-            return Small(self).solve_lu(lu, swaps, b);
-        }
-        self.swap_rows(swaps, b)?;
-        let solve = |upper| self.solve_triangular(lu, Triangular { upper, unit: !upper, adjoint: false }, b);
-        solve(false).and_then(|()| solve(true))
+        self.in_place(|| {
+            if are_small(&[lu, b]) {
+                return Small(self).solve_lu(lu, swaps, b);
+            }
+            self.swap_rows(swaps, b)?;
+            let solve = |upper| self.solve_triangular(lu, Triangular { upper, unit: !upper, adjoint: false }, b);
+            solve(false).and_then(|()| solve(true))
+        })
     }
 
     fn solve(&'static self, a: &Stack, b: Option<&Stack>, x: &Stack) -> Result<bool> {
-        if are_small(&[a, x]) { Small(self).solve(a, b, x).map(|()| true) } else { Ok(false) }
+        self.in_place(|| if are_small(&[a, x]) { Small(self).solve(a, b, x).map(|()| true) } else { Ok(false) })
     }
 
     fn swap_rows(&'static self, swaps: &Stack, numbers: &Stack) -> Result<()> {
-        match are_small(&[numbers]) && !numbers.dtype.is_float() {
+        self.in_place(|| match are_small(&[numbers]) && !numbers.dtype.is_float() {
             true => Small(self).swap_rows(swaps, numbers),
             false => Blocked(self).permute(Block::of(swaps), numbers),
-        }
+        })
     }
 
     fn solve_triangular(&'static self, a: &Stack, triangular: Triangular, b: &Stack) -> Result<()> {
-        let (Triangular { upper, unit, adjoint }, top) = (triangular, |stack| Block::of(stack).rows(0..a.columns));
-        match self.way(&[a, b]) {
-            Way::Small(small) => small.solve_triangular(a, triangular, b),
-            Way::Library(library) => library.solve_triangular(a, triangular, b),
-            Way::Blocked(blocked) => {
-                blocked.solve(if adjoint { top(a).adjoint() } else { top(a) }, upper != adjoint, unit, top(b))
+        self.in_place(|| {
+            let (Triangular { upper, unit, adjoint }, top) = (triangular, |stack| Block::of(stack).rows(0..a.columns));
+            match self.way(&[a, b]) {
+                Way::Small(small) => small.solve_triangular(a, triangular, b),
+                Way::Library(library) => library.solve_triangular(a, triangular, b),
+                Way::Blocked(blocked) => {
+                    blocked.solve(if adjoint { top(a).adjoint() } else { top(a) }, upper != adjoint, unit, top(b))
+                }
             }
-        }
+        })
     }
 
     fn qr(&'static self, a: &Stack, taus: &Stack) -> Result<()> {
-        match self.way(&[a]) {
+        self.in_place(|| match self.way(&[a]) {
             Way::Small(small) => small.qr(a, taus),
             Way::Library(library) => library.qr(a, taus),
             Way::Blocked(blocked) => blocked.qr(Block::of(a), Block::of(taus)),
-        }
+        })
     }
 
     fn apply_q(&'static self, qr: &Stack, taus: &Stack, adjoint: bool, target: &Stack) -> Result<()> {
-        match self.way(&[qr, target]) {
+        self.in_place(|| match self.way(&[qr, target]) {
             Way::Small(small) => small.apply_q(qr, taus, adjoint, target),
             Way::Library(library) => library.apply_q(qr, taus, adjoint, target),
             Way::Blocked(blocked) => blocked.apply_q(Block::of(qr), Block::of(taus), adjoint, Block::of(target)),
-        }
+        })
     }
 
     fn cholesky(&'static self, a: &Stack, failures: &Stack) -> Result<()> {
-        match self.way(&[a]) {
+        self.in_place(|| match self.way(&[a]) {
             Way::Small(small) => small.cholesky(a, failures),
             Way::Library(library) => library.cholesky(a, failures),
             Way::Blocked(blocked) => blocked.cholesky(Block::of(a), Block::of(failures), 0),
-        }
+        })
     }
 
     fn svd(&'static self, a: &Stack, values: &Stack, vectors: Option<[&Stack; 2]>) -> Result<bool> {
-        if are_small(&[a]) {
-            return Small(self).svd(a, values, vectors).map(|()| true);
-        }
-        self.library(&[a]).map_or(Ok(false), |library| library.svd(a, values, vectors).map(|()| true))
+        self.in_place(|| {
+            if are_small(&[a]) {
+                return Small(self).svd(a, values, vectors).map(|()| true);
+            }
+            self.library(&[a]).map_or(Ok(false), |library| library.svd(a, values, vectors).map(|()| true))
+        })
     }
 
     fn eigh(&'static self, a: &Stack, values: &Stack, wants_vectors: bool) -> Result<bool> {

@@ -17,13 +17,17 @@ const RESCALED_PER_THREAD: usize = 4;
 
 impl Fourier for Gpu {
     fn fft(&'static self, fft: Fft, scale: f64, input: Place, output: Place) -> Result<()> {
-        let is_degenerate = if fft.is_real() { fft.lengths[0] == 1 } else { fft.lengths == [1; 3] };
-        let fits = fft.kind != FftKind::ToReal || fft.spectra_len() <= i32::MAX as usize;
-        match (fits && !is_degenerate).then(|| self.driver.fft_library()).flatten() {
-            Some(library) if fft.kind == FftKind::ToReal => self.library_to_real(library, fft, scale, input, output),
-            Some(library) => self.library_to_complex(library, fft, scale, input, output),
-            None => stockham::fft(self, fft, scale, input, output),
-        }
+        self.groups.fit_in_place(|| {
+            let is_degenerate = if fft.is_real() { fft.lengths[0] == 1 } else { fft.lengths == [1; 3] };
+            let fits = fft.kind != FftKind::ToReal || fft.spectra_len() <= i32::MAX as usize;
+            match (fits && !is_degenerate).then(|| self.driver.fft_library()).flatten() {
+                Some(library) if fft.kind == FftKind::ToReal => {
+                    self.library_to_real(library, fft, scale, input, output)
+                }
+                Some(library) => self.library_to_complex(library, fft, scale, input, output),
+                None => stockham::fft(self, fft, scale, input, output),
+            }
+        })
     }
 }
 

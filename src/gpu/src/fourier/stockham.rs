@@ -13,7 +13,7 @@ static PASS: Source = Source { name: "fft_pass", text: concat!(include_str!("but
 const LONGEST: usize = 1 << 30;
 
 /// By type and length, whether the lines are contiguous, and whether it is a chirp's inverse.
-pub type LinePlans = Plans<(DType, usize, bool, bool), Plan>;
+pub type LinePlans = Plans<(DType, usize, bool, bool, usize), Plan>;
 
 /// How a line is kept, as the kernel names it.
 #[derive(Clone, Copy)]
@@ -81,7 +81,7 @@ impl Transform {
             true => plan::passes(self.gpu, self.dtype, len, is_contiguous).map(Plan::Passes),
             false => self.chirp_plan(len, is_contiguous),
         };
-        let key = (self.dtype, len, is_contiguous, self.is_inverse && !is_smooth);
+        let key = (self.dtype, len, is_contiguous, self.is_inverse && !is_smooth, self.gpu.group_size());
         match &*self.gpu.fft_plans.get(key, if is_smooth { 0 } else { 4 * len * self.dtype.size() }, make)? {
             Plan::Passes(passes) => self.passes(passes, lines, source, target),
             Plan::Chirp { padded, passes, chirp, response } => {

@@ -16,16 +16,18 @@ use crate::Gpu;
 
 impl Fused for Gpu {
     fn map(&'static self, program: &Program, outputs: &[View]) -> Result<()> {
-        if let [output] = outputs
-            && let Some(transposition) = program.transposition(output)
-        {
-            return transpose::transpose(self, program.result_dtype(), &transposition, output);
-        }
-        map::map(self, program, outputs)
+        self.groups.fit(|| {
+            if let [output] = outputs
+                && let Some(transposition) = program.transposition(output)
+            {
+                return transpose::transpose(self, program.result_dtype(), &transposition, output);
+            }
+            map::map(self, program, outputs)
+        })
     }
 
     fn reduce(&'static self, program: &Program, dims: Range<usize>, outputs: &[View]) -> Result<()> {
-        reduce::reduce(self, program, dims, outputs)
+        self.groups.fit(|| reduce::reduce(self, program, dims.clone(), outputs))
     }
 
     fn holds_lines(&self, shape: &Shape, dims: Range<usize>, size: usize) -> bool {
@@ -33,18 +35,18 @@ impl Fused for Gpu {
     }
 
     fn histogram(&'static self, program: &Program, rank: usize, bins: usize, output: &Buffer) -> Result<()> {
-        histogram::histogram(self, program, rank, bins, output)
+        self.groups.fit(|| histogram::histogram(self, program, rank, bins, output))
     }
 
     fn scan(&'static self, program: &Program, scan: Scan, output: &Buffer) -> Result<()> {
-        scan::scan(self, program, scan, output)
+        self.groups.fit(|| scan::scan(self, program, scan, output))
     }
 
     fn compact(&'static self, program: &Program) -> Result<(Buffer, usize)> {
-        compact::compact(self, program)
+        self.groups.fit(|| compact::compact(self, program))
     }
 
     fn scatter(&'static self, program: &Program, output: &Buffer) -> Result<()> {
-        map::scatter(self, program, output)
+        self.groups.fit(|| map::scatter(self, program, output))
     }
 }

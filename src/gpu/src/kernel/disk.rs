@@ -23,7 +23,9 @@ static CHOSEN: Lock<Option<PathBuf>> = Lock::new(None);
 
 pub fn cache_folder() -> PathBuf {
     let in_home = || variable("XDG_CACHE_HOME").or_else(std::env::home_dir).map(|home| home.join(".arrayfire"));
-    let chosen = CHOSEN.lock().clone().or_else(|| variable(VARIABLE)).or_else(in_home);
+    let usual =
+        || if cfg!(windows) { variable("LOCALAPPDATA").map(|local| local.join("ArrayFire")) } else { in_home() };
+    let chosen = CHOSEN.lock().clone().or_else(|| variable(VARIABLE)).or_else(usual);
     chosen.unwrap_or_else(|| std::env::temp_dir().join("arrayfire"))
 }
 

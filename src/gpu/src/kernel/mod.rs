@@ -8,7 +8,7 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use ferrofire_core::device::Memory;
-use ferrofire_core::{Buffer, DType, Result, ensure, trace};
+use ferrofire_core::{Buffer, DType, Error, Result, ensure, trace};
 use smallvec::SmallVec;
 
 pub use arguments::{Argument, Arguments, Divisor};
@@ -75,6 +75,10 @@ impl Gpu {
         Call { gpu: self, source, defines: SmallVec::new(), evaluator: None, arguments: Arguments::default() }
     }
 
+    fn blame(&self, kernel: &str, failure: &Error) -> Error {
+        Error::new(failure.kind(), format!("the {kernel} kernel failed on {}: {failure}", self.info().name))
+    }
+
     fn load_or_build(&'static self, name: &str, text: &str) -> Result<Box<dyn Kernel>> {
         let extension = if self.capabilities.dialect == Dialect::Cuda { "cubin" } else { "bin" };
         let entry = self.driver.compiler().map(|compiler| disk::Entry::new(cache_folder(), &compiler, text, extension));
@@ -85,7 +89,7 @@ impl Gpu {
             return Ok(kernel);
         }
         let _span = span.map(|span| span.with_text("from", "source"));
-        let kernel = self.driver.build(name, text)?;
+        let kernel = self.driver.build(name, text).map_err(|failure| self.blame(name, &failure))?;
         entry.inspect(|entry| _ = entry.write(|| kernel.image()));
         Ok(kernel)
     }
@@ -113,8 +117,8 @@ impl<'a> Call<'a> {
     pub fn launch(&mut self, groups: usize) -> Result<()> {
         let Self { gpu, source, .. } = *self;
         ensure!(groups <= i32::MAX as usize, Size, "the {} kernel cannot run {groups} groups of threads", source.name);
-        let mut key = Key::default();
-        key.add((std::ptr::from_ref(source), &self.defines, self.evaluator));
+        let (mut key, size) = (Key::default(), gpu.group_size());
+        key.add((std::ptr::from_ref(source), size, &self.defines, self.evaluator));
         let mut cache = "hit";
         let kernel = gpu.kernels.get(&key, || {
             cache = "miss";
@@ -126,7 +130,11 @@ impl<'a> Call<'a> {
         };
         // A trace waits for each kernel, so that its time is the device's.
         let span = trace::span("kernel", source.name).map(|span| span.with("groups", groups).with_text("cache", cache));
-        gpu.making_room(|| kernel.launch(groups, gpu.group_size(), &self.arguments))?;
+        gpu.making_room(|| kernel.launch(groups, size, &self.arguments)).map_err(|failure| {
+            kernel.largest_group().inspect(|&most| gpu.groups.limit(most));
+            gpu.blame(source.name, &failure)
+        })?;
+        gpu.groups.note_launch();
         if *WAITS || span.is_some() { gpu.driver.synchronize() } else { Ok(()) }
     }
 }

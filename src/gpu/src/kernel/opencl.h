@@ -28,8 +28,9 @@ typedef ulong u64;
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 
 #define THREAD ((u32)get_local_id(0))
-#define GROUP ((u32)get_group_id(0))
-#define GROUPS ((u32)get_num_groups(0))
+// Groups lie along the second dimension where the first cannot count all their threads.
+#define GROUP ((u32)(get_group_id(0) + get_group_id(1)))
+#define GROUPS ((u32)(get_num_groups(0) * get_num_groups(1)))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define GLOBAL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 

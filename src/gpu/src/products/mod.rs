@@ -27,29 +27,31 @@ impl Products for Gpu {
         let fits = gemm.sizes.iter().chain(&others).all(|&n| n <= i32::MAX as usize);
         match (fits && !dense::is_tiny(gemm)).then(|| self.driver.blas()).flatten() {
             Some(blas) => blas.gemm(gemm),
-            None => self.own_gemm(gemm),
+            None => self.groups.fit(|| self.own_gemm(gemm)),
         }
     }
 
     fn sparse_product(&'static self, sparse: &Csr, dense: Matrices, count: usize, output: &Buffer) -> Result<()> {
-        let [rows, width] = sparse.sizes;
-        let team = (sparse.stored / rows / TERMS_PER_THREAD).next_power_of_two().min(32).min(self.group_size());
-        let stretches = Some(sparse.stored / STRETCH).filter(|&some| some >= FEW_STRETCHES && width > STRETCH);
-        let sums = stretches.map(|some| Buffer::scratch(self, some * count * sparse.dtype.size())).transpose()?;
-        let launch = |by_stretches: bool, blocks: usize| {
-            let mut call = self.summing(&SPARSE, sparse.dtype);
-            call.define("TEAM", if by_stretches { 1 } else { team });
-            call.define("STRETCH", STRETCH).define("BY_STRETCHES", by_stretches);
-            call.arg(output).arg(sums.as_ref().unwrap_or(output)).arg(stretches.unwrap_or(0) as u32);
-            call.arg(sparse.starts).arg(sparse.columns).arg(sparse.values).arg(dense.buffer);
-            call.arg(width as u32).arg(rows as u32).arg(sparse.stored as u32);
-            call.arg(dense.offset as i64).arg(dense.leading as i64).arg(Divisor::new(count));
-            call.arg(blocks as u32).launch(blocks * count)
-        };
-        if let Some(some) = stretches {
-            launch(true, some.min(4 * self.capabilities.multiprocessors).max(some.div_ceil(self.group_size())))?;
-        }
-        launch(false, rows.div_ceil(self.group_size() / team))
+        self.groups.fit(|| {
+            let [rows, width] = sparse.sizes;
+            let team = (sparse.stored / rows / TERMS_PER_THREAD).next_power_of_two().min(32).min(self.group_size());
+            let stretches = Some(sparse.stored / STRETCH).filter(|&some| some >= FEW_STRETCHES && width > STRETCH);
+            let sums = stretches.map(|some| Buffer::scratch(self, some * count * sparse.dtype.size())).transpose()?;
+            let launch = |by_stretches: bool, blocks: usize| {
+                let mut call = self.summing(&SPARSE, sparse.dtype);
+                call.define("TEAM", if by_stretches { 1 } else { team });
+                call.define("STRETCH", STRETCH).define("BY_STRETCHES", by_stretches);
+                call.arg(output).arg(sums.as_ref().unwrap_or(output)).arg(stretches.unwrap_or(0) as u32);
+                call.arg(sparse.starts).arg(sparse.columns).arg(sparse.values).arg(dense.buffer);
+                call.arg(width as u32).arg(rows as u32).arg(sparse.stored as u32);
+                call.arg(dense.offset as i64).arg(dense.leading as i64).arg(Divisor::new(count));
+                call.arg(blocks as u32).launch(blocks * count)
+            };
+            if let Some(some) = stretches {
+                launch(true, some.min(4 * self.capabilities.multiprocessors).max(some.div_ceil(self.group_size())))?;
+            }
+            launch(false, rows.div_ceil(self.group_size() / team))
+        })
     }
 }
 

@@ -26,19 +26,23 @@ use crate::kernel::{Argument, Arguments, Call, Source};
 
 impl Sort for Gpu {
     fn sort(&'static self, runs: Runs, output: &Buffer, payload: Payload) -> Result<()> {
-        let job = Job { gpu: self, runs, payload };
-        match Network::new(job) {
-            Some(network) => network.sort(0..runs.len, output),
-            None => Radix::new(job)?.sort(output),
-        }
+        self.groups.fit_in_place(|| {
+            let job = Job { gpu: self, runs, payload };
+            match Network::new(job) {
+                Some(network) => network.sort(0..runs.len, output),
+                None => Radix::new(job)?.sort(output),
+            }
+        })
     }
 
     fn select(&'static self, runs: Runs, ranks: Range<usize>, output: &Buffer) -> Result<()> {
-        let job = Job { gpu: self, runs, payload: Payload::None };
-        match Network::new(job) {
-            Some(network) => network.sort(ranks, output),
-            None => Radix::new(job)?.select(ranks, output),
-        }
+        self.groups.fit(|| {
+            let job = Job { gpu: self, runs, payload: Payload::None };
+            match Network::new(job) {
+                Some(network) => network.sort(ranks.clone(), output),
+                None => Radix::new(job)?.select(ranks.clone(), output),
+            }
+        })
     }
 }
 

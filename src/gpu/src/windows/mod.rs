@@ -20,20 +20,24 @@ const LINE_BYTES: usize = 256;
 
 impl Windows for Gpu {
     fn convolve(&'static self, slide: &Slide, filter: Taps, only_if: Option<&Buffer>, output: &Buffer) -> Result<()> {
-        let mut call = self.kernel(&FOLD);
-        call.define("CONVOLVE", true).define("CONDITIONAL", only_if.is_some());
-        if let Some(flag) = only_if {
-            call.arg(flag);
-        }
-        self.fold_windows(&mut call, slide, filter, output)
+        self.groups.fit(|| {
+            let mut call = self.kernel(&FOLD);
+            call.define("CONVOLVE", true).define("CONDITIONAL", only_if.is_some());
+            if let Some(flag) = only_if {
+                call.arg(flag);
+            }
+            self.fold_windows(&mut call, slide, filter, output)
+        })
     }
 
     fn extreme(&'static self, slide: &Slide, mask: Option<Taps>, greatest: bool, output: &Buffer) -> Result<()> {
-        let mut call = self.kernel(&FOLD);
-        call.define("CONVOLVE", false).define("CONDITIONAL", false);
-        call.define("MASKED", mask.is_some()).define("GREATEST", greatest);
-        let unread = Taps { buffer: &slide.input.buffer, offset: 0, batch_strides: [0; 3] };
-        self.fold_windows(&mut call, slide, mask.unwrap_or(unread), output)
+        self.groups.fit(|| {
+            let mut call = self.kernel(&FOLD);
+            call.define("CONVOLVE", false).define("CONDITIONAL", false);
+            call.define("MASKED", mask.is_some()).define("GREATEST", greatest);
+            let unread = Taps { buffer: &slide.input.buffer, offset: 0, batch_strides: [0; 3] };
+            self.fold_windows(&mut call, slide, mask.unwrap_or(unread), output)
+        })
     }
 
     fn largest_ranked(&self) -> usize {
@@ -41,10 +45,12 @@ impl Windows for Gpu {
     }
 
     fn ranked(&'static self, slide: &Slide, rank: usize, output: &Buffer) -> Result<()> {
-        let ([rows, columns, _], mut call) = (slide.window, self.kernel(&RANKED));
-        call.define("RANK", rank).define("LEVELS", (rows * columns).next_power_of_two().ilog2() as usize);
-        let tiles = self.tile(&mut call, slide, [rows, columns], false, output);
-        call.launch(tiles)
+        self.groups.fit(|| {
+            let ([rows, columns, _], mut call) = (slide.window, self.kernel(&RANKED));
+            call.define("RANK", rank).define("LEVELS", (rows * columns).next_power_of_two().ilog2() as usize);
+            let tiles = self.tile(&mut call, slide, [rows, columns], false, output);
+            call.launch(tiles)
+        })
     }
 
     fn layer(&'static self, layer: &Layer, pass: Pass, operands: [&Buffer; 2], output: &Buffer) -> Result<bool> {

@@ -62,6 +62,15 @@ pub fn exp_precise(x: f64, tail: f64, simd: Simd) -> f64 {
     scale(sum + fma(r * r, EXP.at(r, simd), fma(r_tail, sum, error, simd), simd), rounded)
 }
 
+/// For weights: `x` is not positive, and what is below the least normal number may be zero.
+#[inline(always)]
+pub fn exp2_of_negative<T: Float>(x: T, simd: Simd) -> T {
+    let x = x.at_least(T::either(-127.0, -1023.0));
+    let rounded = x + T::ROUNDER;
+    let power = T::with_bits((rounded.bits() - T::ROUNDER.bits() + T::int(T::BIAS)) << T::FRACTION);
+    fma(power, expm1_reduced((x - (rounded - T::ROUNDER)) * T::of(LN_2), simd), power, simd)
+}
+
 #[inline(always)]
 pub fn exp2<T: Float>(x: T, simd: Simd) -> T {
     let x = x.at_least(T::either(-170.0, -1100.0)).at_most(T::either(170.0, 1100.0));

@@ -1,10 +1,7 @@
 //! The steps of a quicksort of unsigned words: partitions, and networks for short ranges.
 
-#[cfg(target_arch = "x86_64")]
 mod network;
-#[cfg(target_arch = "x86_64")]
 mod partition;
-#[cfg(target_arch = "x86_64")]
 mod vector;
 
 use bytemuck::Pod;
@@ -40,10 +37,9 @@ pub struct Steps<W> {
 
 impl<W: Word> Steps<W> {
     fn new() -> Self {
-        #[cfg(target_arch = "x86_64")]
         macro_rules! vectorized {
-            ($V:ident, $features:literal) => {{
-                use self::vector::{Vector, $V};
+            ($processor:ident::$V:ident, $features:literal) => {{
+                use self::vector::{Vector, $processor::$V};
                 #[target_feature(enable = $features)]
                 unsafe fn network<W: Word>(words: &mut [W]) {
                     // SAFETY: the features are those of the vector.
@@ -59,9 +55,11 @@ impl<W: Word> Steps<W> {
         }
         match Simd::active() {
             #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => vectorized!(Avx512, "avx512f,avx512bw,avx512dq,avx512vl,avx2,bmi2,popcnt"),
+            Simd::Avx512 => vectorized!(x86::Avx512, "avx512f,avx512bw,avx512dq,avx512vl,avx2,bmi2,popcnt"),
             #[cfg(target_arch = "x86_64")]
-            Simd::Avx2 => vectorized!(Avx2, "avx2,bmi2,popcnt"),
+            Simd::Avx2 => vectorized!(x86::Avx2, "avx2,bmi2,popcnt"),
+            #[cfg(target_arch = "aarch64")]
+            Simd::Baseline => vectorized!(neon::Neon, "neon"),
             _ => Self { short: 32, network: <[W]>::sort_unstable, partition: partition_plainly },
         }
     }

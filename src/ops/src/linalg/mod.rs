@@ -14,3 +14,4 @@ pub use norm::{Norm, norm};
 pub use product::{dot, dot_number, gemm, matmul};
 pub(crate) use product::{matrices, operand};
 pub use solver::Solver;
+pub(crate) use solver::stack;

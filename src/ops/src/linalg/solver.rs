@@ -17,7 +17,7 @@ pub struct Solver {
 
 impl Solver {
     pub fn new(home: DeviceRef, host: DeviceRef) -> Result<Self> {
-        let routines = host.factorizations().ok_or_else(|| error!(Internal, "the host cannot factorize"))?;
+        let routines = host.factorizations(DType::C64).ok_or_else(|| error!(Internal, "the host cannot factorize"))?;
         Ok(Self { home, host, worker: host, routines })
     }
 
@@ -26,7 +26,7 @@ impl Solver {
         let are_small = stacks.into_iter().all(is_small);
         let able = [self.home, self.host].into_iter().find_map(|worker| {
             let routines = are_small.then(|| worker.small_factorizations()).flatten();
-            Some(Self { worker, routines: routines.or_else(|| worker.factorizations())?, ..*self })
+            Some(Self { worker, routines: routines.or_else(|| worker.factorizations(stacks[0].dtype()))?, ..*self })
         });
         able.unwrap_or(*self)
     }
@@ -67,7 +67,7 @@ impl Solver {
 }
 
 /// What [`Solver::fetch`] or [`Solver::room`] made, as a device takes it.
-pub(super) fn stack(array: &Array) -> Result<Stack> {
+pub(crate) fn stack(array: &Array) -> Result<Stack> {
     let [rows, columns, near, far, ..] = *array.shape();
     let fits = rows.max(columns).max(near * far) <= i32::MAX as usize;
     ensure!(fits, Size, "a matrix is {}, but its sides and the batch must each be below 2^31", array.shape());

@@ -1,8 +1,9 @@
 //! Singular values, and what follows from them.
 
-use ferrofire_core::device::{SMALL_SIDE, Transform};
+use ferrofire_core::device::{SMALL_SIDE, Transform, Triangular};
 use ferrofire_core::{Array, DType, EdgeRule, ReduceOp, Result, ensure};
 
+use super::norm::{Norm, norm};
 use super::product::matmul;
 use super::solver::{Solver, check_float, check_single, nothing, scales, shorter_side, stack};
 use crate::check;
@@ -99,6 +100,19 @@ impl Solver {
         matmul(&(v.expr() * counts.select(&(1.0 / &values), 0)).done()?, &u, [Transform::Plain, Transform::Adjoint])
     }
 
+    /// Whether the least singular value is far above `tolerance` and rounding. The inverse of R bounds it, at a fifth
+    /// of the cost of finding it.
+    fn is_plainly_full(&self, input: &Array, tolerance: f64) -> Result<bool> {
+        let tall = if input.shape()[0] < input.shape()[1] { transpose(input, true)? } else { input.clone() };
+        let ([factors, _], [rows, columns, ..]) = (self.packed_qr(&tall)?, *tall.shape());
+        let inverse = identity(self.worker, tall.dtype(), tall.shape().shortened(0, columns))?.copy()?;
+        let r = triangle(Triangle::Upper, &part(&factors, 0, 0..columns)?, false)?.copy()?;
+        let upper = Triangular { upper: true, unit: false, adjoint: false };
+        self.routines.solve_triangular(&stack(&r)?, upper, &stack(&inverse)?)?;
+        let rounding = norm(&r, Norm::Vector(2.0))? * epsilon(tall.dtype()) * (rows as f64).sqrt();
+        Ok(1.0 / norm(&inverse, Norm::Vector(2.0))? > 2.0 * (tolerance.max(0.0) + rounding))
+    }
+
     /// How many singular values exceed `tolerance`, and are more than rounding.
     pub fn rank(&self, input: &Array, tolerance: f64) -> Result<u32> {
         check_single("in", input)?;
@@ -107,6 +121,9 @@ impl Solver {
             return Ok(0);
         }
         let longer = input.shape()[0].max(input.shape()[1]) as f64;
+        if self.suited_to([input]).is_plainly_full(input, tolerance)? {
+            return Ok(shorter_side(input) as u32);
+        }
         let values = self.singular_values(input)?;
         let count = |values: &[f64], least: f64| values.iter().filter(|&&value| value > least).count() as u32;
         let above = count(&values, tolerance);

@@ -5,7 +5,7 @@ use ferrofire_core::{Array, ErrorKind, Result, ensure};
 
 use super::points::{Interior, Points};
 use super::{Features, check_gray, check_positive, check_ratio, working_type};
-use crate::expr::{Expr, Formula, Operand};
+use crate::expr::{Expr, Formula, Operand, holding};
 
 const RADIUS: usize = 3;
 /// How far down each pixel of the ring lies. A quarter turn later is how far right.
@@ -30,22 +30,22 @@ impl Fast {
         ensure!((9..=16).contains(&arc_length), Argument, "arc_length is {arc_length}, but must be from 9 to 16");
         check_ratio(self.ratio)?;
         check_gray(image, ErrorKind::Size)?;
+        working_type("in", image)?;
 
-        let image = image.expr().cast(working_type("in", image)?).done()?;
-        let corners = self.corners(&image)?;
+        let corners = self.corners(image)?;
         let most = (image.len() as f32 * self.ratio).ceil() as usize;
         let corners = corners.sorted_by(&corners.rows, false)?.take(most)?;
-        Features::corners(&corners.columns, &corners.rows, &self.scores(&image, &corners)?)
+        Features::corners(&corners.columns, &corners.rows, &self.scores(image, &corners)?)
     }
 
-    /// All those of an image of floats.
+    /// All of them, column by column.
     pub(super) fn corners(&self, image: &Array) -> Result<Points> {
         let edge = self.edge as usize;
         let inside = Interior::new(image, edge.max(RADIUS), edge.max(RADIUS));
 
         // Most pixels fail at once: an arc of nine passes the top or the bottom of the ring, and one of its sides.
-        let compass = [(-3, 0), (3, 0), (0, -3), (0, 3)].map(|(down, right)| inside.read(image, down, right));
-        let [bright, dark] = self.classify(&inside.read(image, 0, 0), &compass);
+        let read = |(down, right)| inside.read(image, down, right).cast(holding(image));
+        let [bright, dark] = self.classify(&read((0, 0)), &[(-3, 0), (3, 0), (0, -3), (0, 3)].map(read));
         let promises = |[top, bottom, left, right]: [Expr; 4]| (top | bottom) & (left | right);
         let candidates = inside.find(promises(bright) | promises(dark))?;
 
@@ -55,12 +55,14 @@ impl Fast {
         if !self.only_peaks || corners.is_empty() {
             return Ok(corners);
         }
-        let scores = Array::zeros(image.device(), image.dtype(), image.shape()).copy()?;
+        let scores = Array::zeros(image.device(), holding(image), image.shape()).copy()?;
         let positions = corners.positions(&scores)?;
         scores.scatter(|_| positions.clone().done(), &self.scores(image, &corners)?)?;
         // These margins are ArrayFire's.
-        let inside = Interior::new(image, edge + 2, edge + 1);
-        inside.find(inside.is_peak(&scores))
+        let is_inside = |at: &Array, dim: usize| at.expr().ge(edge + 2) & at.expr().lt(image.shape()[dim] - edge - 1);
+        let score = |n: isize| beside(&scores, &positions, n % 3 - 1, n / 3 - 1);
+        let others = (0..9).filter(|&n| n != 4).map(score).reduce(|a, b| a.max(b)).expect("a neighbour");
+        corners.filter(score(4).gt(others) & is_inside(&corners.rows, 0) & is_inside(&corners.columns, 1))
     }
 
     /// Which of `pixels` are brighter than the centre, and which darker.
@@ -91,8 +93,11 @@ impl Fast {
 /// The pixel at each point, and the ring around it.
 fn ring(image: &Array, points: &Points) -> Result<(Expr, [Expr; 16])> {
     let centres = points.positions(image)?;
-    let read = |down: isize, right: isize| {
-        Expr::from(image.gather(|layout| (&centres + (down * layout.strides[0] + right * layout.strides[1])).done()))
-    };
+    let read = |down, right| beside(image, &centres, down, right).cast(holding(image));
     Ok((read(0, 0), std::array::from_fn(|n| read(RING[n], RING[(n + 4) % 16]))))
+}
+
+/// The pixels that lie `down` rows and `right` columns from some positions.
+fn beside(image: &Array, positions: &Expr, down: isize, right: isize) -> Expr {
+    image.gather(|layout| (positions + (down * layout.strides[0] + right * layout.strides[1])).done()).into()
 }

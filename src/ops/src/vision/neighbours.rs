@@ -7,6 +7,7 @@ use super::{Lighting, Measure};
 use crate::check;
 use crate::data::{join, part, transpose};
 use crate::expr::{Expr, Formula, widest};
+use crate::linalg::stack;
 use crate::reduce::widened;
 use crate::sort::top;
 
@@ -30,31 +31,41 @@ pub fn nearest_neighbours(query: &Array, train: &Array, dim: i64, count: u32, me
     // The known descriptors go first, so that each step of a sum is a long contiguous run.
     let (query, train) =
         if dim == 0 { (query.clone(), transpose(train, false)?) } else { (transpose(query, false)?, train.clone()) };
-    let (query, train) = (query.reshape(Shape::new(&[1, len, queries])?)?, train.expr());
-    // Distances are ranked in a type that they cannot overflow.
-    let bits = 8 * query.dtype().size() as u32 * if matches!(measure, Measure::Squared(_)) { 2 } else { 1 };
-    let total = match bits + len.next_power_of_two().ilog2() {
-        ..=32 => U32,
-        33..=64 => U64,
-        _ => widest(&query),
-    };
+    let train = if query.device().shortcuts().is_some() { train.copy()? } else { train };
     let (batch, mut found) = ((DISTANCES / known / len.div_ceil(128)).max(1), [Vec::new(), Vec::new()]);
     for first in (0..queries).step_by(batch) {
-        let some = part(&query, 2, first..queries.min(first + batch))?;
-        let (a, b) = (&train, &some.expr());
-        let terms = match measure {
-            Measure::Hamming => ones((a ^ b).cast(widened(query.dtype()))),
-            Measure::Squared(_) if dtype.is_float() => (a - b).square(),
-            Measure::Absolute(_) if dtype.is_float() => (a - b).abs(),
-            Measure::Squared(_) => a.distance(b).cast(total).square(),
-            Measure::Absolute(_) => a.distance(b).cast(total),
-        };
-        let distances = terms.sum(1..2).done()?.reshape(Shape::new(&[known, some.shape()[2]])?)?;
+        let distances = distances(&train, &part(&query, 1, first..queries.min(first + batch))?, measure)?;
         let [distances, numbers] = top::best(&distances, count, false)?;
         found[0].push(numbers.copy()?);
         found[1].push(distances.expr().nearest(dtype).done()?.copy()?);
     }
     Ok([join(1, &found[0])?, join(1, &found[1])?])
+}
+
+/// From each row of `known` to each column of `queries`, in a type that they cannot overflow.
+fn distances(known: &Array, queries: &Array, measure: Measure) -> Result<Array> {
+    let (device, dtype, [len, count, ..]) = (known.device(), known.dtype(), *queries.shape());
+    let (shape, is_squared) = (known.shape().with(1, count)?, matches!(measure, Measure::Squared(_)));
+    if let Some(shortcuts) = device.shortcuts().filter(|_| dtype.is_float()) {
+        let (known, queries) = (stack(known)?, stack(&queries.copy()?)?);
+        return Array::generate(device, dtype, shape, |output| {
+            shortcuts.distances(&known, &queries, is_squared, output)
+        });
+    }
+    let total = match (8 * dtype.size() as u32 * if is_squared { 2 } else { 1 }) + len.next_power_of_two().ilog2() {
+        ..=32 => U32,
+        33..=64 => U64,
+        _ => widest(known),
+    };
+    let (a, b) = (&known.expr(), &queries.reshape(Shape::new(&[1, len, count])?)?.expr());
+    let terms = match measure {
+        Measure::Hamming => ones((a ^ b).cast(widened(dtype))),
+        Measure::Squared(_) if dtype.is_float() => (a - b).square(),
+        Measure::Absolute(_) if dtype.is_float() => (a - b).abs(),
+        Measure::Squared(_) => a.distance(b).cast(total).square(),
+        Measure::Absolute(_) => a.distance(b).cast(total),
+    };
+    terms.sum(1..2).done()?.reshape(shape)
 }
 
 fn check(query: &Array, train: &Array, dim: usize, count: usize, measure: Measure) -> Result<()> {

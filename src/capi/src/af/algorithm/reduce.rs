@@ -30,7 +30,8 @@ pub(crate) fn number(name: &str, real: Out<f64>, imag: Out<f64>, body: impl Fn()
     })
 }
 
-/// The sum along `dim`. Integers narrower than 32 bits are added as 32-bit ones, and f16 as f32.
+/// The sum along `dim`. Integers narrower than 32 bits are added as 32-bit ones, and f16 as f32. That dimension becomes
+/// 1, and the sum of integers wraps.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_sum(out: Out<af_array>, r#in: af_array, dim: c_int) -> af_err {
     along("af_sum", Reduction::Sum, out, r#in, dim)

@@ -8,7 +8,8 @@ use crate::af::defines::{af_array, af_err};
 use crate::arg::{Flag, Out, array};
 use crate::call::{produce, produce_all};
 
-/// Sorts each line of a real array along `dim`. NaN comes last in either direction.
+/// Sorts each line of a real array along `dim`. NaN comes last in either direction. The two zeros may be ordered by
+/// their sign.
 #[unsafe(no_mangle)]
 #[allow(non_snake_case)]
 pub extern "C" fn af_sort(out: Out<af_array>, r#in: af_array, dim: c_uint, isAscending: Flag) -> af_err {
@@ -52,7 +53,7 @@ pub extern "C" fn af_set_unique(out: Out<af_array>, r#in: af_array, is_sorted: F
     produce("af_set_unique", out, || sort::set::unique(&array("in", r#in)?, is_sorted.get()))
 }
 
-/// The distinct elements of two vectors, as an ascending column. If one is empty, the result is the other as it is.
+/// The distinct elements of two vectors, as an ascending column. `is_unique` promises that neither repeats one.
 #[unsafe(no_mangle)]
 #[allow(unused_variables)]
 pub extern "C" fn af_set_union(out: Out<af_array>, first: af_array, second: af_array, is_unique: Flag) -> af_err {

@@ -26,8 +26,8 @@ fn arithmetic(name: &str, op: BinaryOp, out: Out<af_array>, lhs: af_array, rhs: 
 
 /// `lhs + rhs`.
 ///
-/// In every function of two arrays the operands are converted to the wider type, and with `batch` a dimension of 1
-/// stretches to the other operand's. The four basic operations, `af_minof` and `af_maxof` stretch without it.
+/// In every function of two arrays the operands are converted to the wider type, and a dimension of 1 stretches to the
+/// other operand's. Arithmetic on integers wraps.
 ///
 /// Two matrices in CSR can be added and subtracted. So can a sparse and a dense one, which gives a dense one; their
 /// product, and the quotient of sparse by dense, are sparse.
@@ -120,7 +120,8 @@ pub extern "C" fn af_bitxor(out: Out<af_array>, lhs: af_array, rhs: af_array, ba
     binary("af_bitxor", Binary::Op(BinaryOp::Xor), out, lhs, rhs, batch)
 }
 
-/// `lhs << rhs`, of integers. A count outside the type's width shifts every bit out.
+/// `lhs << rhs`, of integers. A count outside the type's width shifts every bit out. Unlike the other functions of two
+/// arrays, the shifts stretch a dimension of 1 only with `batch`.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_bitshiftl(out: Out<af_array>, lhs: af_array, rhs: af_array, batch: Flag) -> af_err {
     binary("af_bitshiftl", Binary::Op(BinaryOp::Shl), out, lhs, rhs, batch)
@@ -168,7 +169,7 @@ pub extern "C" fn af_atan2(out: Out<af_array>, lhs: af_array, rhs: af_array, bat
     binary("af_atan2", Binary::Op(BinaryOp::Atan2), out, lhs, rhs, batch)
 }
 
-/// The `lhs`-th root of `rhs`.
+/// The `lhs`-th root of `rhs`. Of integers, it loses its fraction.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_root(out: Out<af_array>, lhs: af_array, rhs: af_array, batch: Flag) -> af_err {
     binary("af_root", Binary::Root, out, lhs, rhs, batch)

@@ -14,7 +14,8 @@ fn unary(name: &str, function: Unary, out: Out<af_array>, input: af_array) -> af
     lazily(name, out, || elementwise::unary(function, &array("in", input)?))
 }
 
-/// Converts to another element type as C does. Complex numbers convert only to complex or integer types.
+/// Converts to another element type as C does. Complex numbers convert only to complex or integer types. A cast to b8
+/// gives 0 or 1, and a float that no integer of the type can hold gives the nearest.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_cast(out: Out<af_array>, r#in: af_array, r#type: Enum<af_dtype>) -> af_err {
     answer("af_cast", out, || match matrix::input("in", r#in)? {

@@ -57,7 +57,8 @@ pub extern "C" fn af_matmul(
 
 /// `alpha * A * B + beta * C`, where `alpha` and `beta` point to numbers of the result's type.
 ///
-/// If `*C` is NULL, it receives a new array. Otherwise that array is written in place, through a view too.
+/// If `*C` is NULL, it receives a new array. Otherwise that array is written in place, through a view too. It must then
+/// have the result's shape and type.
 #[allow(non_snake_case)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn af_gemm(

@@ -76,7 +76,8 @@ pub unsafe extern "C" fn af_join_many(
     })
 }
 
-/// Adds `begin_dims` elements before the array along each dimension, and `end_dims` after it.
+/// Adds `begin_dims` elements before the array along each dimension, and `end_dims` after it. `AF_PAD_SYM` keeps
+/// mirroring where the padding is wider than the array.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn af_pad(
     out: Out<af_array>,

@@ -14,7 +14,7 @@ pub extern "C" fn af_diag_create(out: Out<af_array>, r#in: af_array, num: c_int)
     produce("af_diag_create", out, || data::diagonal_matrix(&array("in", r#in)?, num))
 }
 
-/// The diagonal `num` places above the main one, as a column, of the largest square in each matrix.
+/// The diagonal `num` places above the main one, as a column, of each matrix.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_diag_extract(out: Out<af_array>, r#in: af_array, num: c_int) -> af_err {
     produce("af_diag_extract", out, || data::diagonal(&array("in", r#in)?, num))

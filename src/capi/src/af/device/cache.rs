@@ -12,7 +12,7 @@ use crate::call::entry;
 #[unsafe(no_mangle)]
 pub extern "C" fn af_set_kernel_cache_directory(path: Text, override_env: c_int) -> af_err {
     entry("af_set_kernel_cache_directory", || {
-        path.path("path").map(|path| ferrofire_gpu::set_cache_folder(path, override_env != 0))
+        path.path("path").map(|path| ferrofire_gpu::set_cache_folder(&path, override_env != 0))
     })
 }
 
@@ -20,7 +20,7 @@ pub extern "C" fn af_set_kernel_cache_directory(path: Text, override_env: c_int)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn af_get_kernel_cache_directory(length: *mut usize, path: *mut c_char) -> af_err {
     entry("af_get_kernel_cache_directory", || {
-        let name = ferrofire_gpu::cache_folder().into_os_string().into_encoded_bytes();
+        let name = crate::host::name_of(&ferrofire_gpu::cache_folder());
         // SAFETY: the caller passes one length.
         let length = unsafe { &mut *arg::non_null("length", length)? };
         if path.is_null() {

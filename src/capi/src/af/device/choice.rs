@@ -103,7 +103,7 @@ pub extern "C" fn af_get_half_support(available: Out<bool>, device: c_int) -> af
     answer("af_get_half_support", available, || registry::numbered(device).map(|_| true))
 }
 
-/// Chooses this thread's device.
+/// Chooses this thread's device. The CPU backend has only device 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_set_device(device: c_int) -> af_err {
     entry("af_set_device", || registry::set_device(device).map(drop))

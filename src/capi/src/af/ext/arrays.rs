@@ -95,11 +95,11 @@ pub extern "C" fn afx_sparse_matmul(out: Out<af_array>, lhs: af_array, rhs: af_a
 /// Writes a .npy file, which NumPy loads with the same element at `[i, j]`. Trailing dimensions of 1 are left out.
 #[unsafe(no_mangle)]
 pub extern "C" fn afx_save_npy(filename: Text, r#in: af_array) -> af_err {
-    entry("afx_save_npy", || npy::save(filename.path("filename")?, &held("in", r#in)?))
+    entry("afx_save_npy", || npy::save(&filename.path("filename")?, &held("in", r#in)?))
 }
 
 /// Reads a .npy file of numbers or truth values with at most four dimensions, in either order and either byte order.
 #[unsafe(no_mangle)]
 pub extern "C" fn afx_load_npy(out: Out<af_array>, filename: Text) -> af_err {
-    produce("afx_load_npy", out, || npy::load(filename.path("filename")?, registry::device()?))
+    produce("afx_load_npy", out, || npy::load(&filename.path("filename")?, registry::device()?))
 }

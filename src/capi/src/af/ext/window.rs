@@ -13,7 +13,7 @@ use crate::windows::with_window;
 #[unsafe(no_mangle)]
 pub extern "C" fn afx_save_window(wind: af_window, filename: Text) -> af_err {
     entry("afx_save_window", || {
-        picture::save(filename.path("filename")?, || {
+        picture::save(&filename.path("filename")?, || {
             let ([width, height], bytes) = with_window(wind, |window| Ok(window.snapshot()))?;
             Ok(Raster { width: width as u32, height: height as u32, channels: 4, dtype: DType::U8, bytes })
         })

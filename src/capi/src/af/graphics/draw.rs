@@ -49,7 +49,8 @@ fn matrix(name: &str, handle: af_array) -> Result<Points> {
     Points::of_matrix(name, &array(name, handle)?)
 }
 
-/// Draws an image of 1, 3 or 4 channels. White is 1, or an integer type's greatest value.
+/// Draws an image of 1, 3 or 4 channels. White is 1, or an integer type's greatest value. Of the colour maps, only
+/// inferno, magma, plasma and viridis are ArrayFire's.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_draw_image(wind: af_window, r#in: af_array, props: In<af_cell>) -> af_err {
     entry("af_draw_image", || {
@@ -60,14 +61,15 @@ pub extern "C" fn af_draw_image(wind: af_window, r#in: af_array, props: In<af_ce
     })
 }
 
-/// Draws a line through points in the plane.
+/// Draws a line through points in the plane. Like every layer, it replaces one of its kind that has been shown. Lines
+/// drawn in one cell before `af_show` add up.
 #[allow(non_snake_case)]
 #[unsafe(no_mangle)]
 pub extern "C" fn af_draw_plot_2d(wind: af_window, X: af_array, Y: af_array, props: In<af_cell>) -> af_err {
     add("af_draw_plot_2d", wind, &props, || Ok(Layer::line(vectors(&[("X", X), ("Y", Y)])?)))
 }
 
-/// Draws a line through points in space.
+/// Draws a line through points in space. A chart in space has one fixed view.
 #[allow(non_snake_case)]
 #[unsafe(no_mangle)]
 pub extern "C" fn af_draw_plot_3d(

@@ -16,13 +16,15 @@ meanings! {
     AF_YCC_601 => colour::BT_601, AF_YCC_709 => colour::BT_709, AF_YCC_2020 => colour::BT_2020,
 }
 
-/// The weighted sum of three channels, in f32 or f64.
+/// The weighted sum of three channels, in f32 or f64. The channels lie along dimension 2, here and in the other
+/// conversions.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_rgb2gray(out: Out<af_array>, r#in: af_array, red: f32, green: f32, blue: f32) -> af_err {
     produce("af_rgb2gray", out, || colour::rgb_to_gray(&array("in", r#in)?, [red, green, blue].map(f64::from)))
 }
 
-/// Three channels, each the image times its factor. Integers become f32 unless every factor is 1.
+/// Three channels, each the image times its factor. Integers become f32 unless every factor is 1. The channels are red,
+/// green and blue, along dimension 2.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_gray2rgb(out: Out<af_array>, r#in: af_array, red: f32, green: f32, blue: f32) -> af_err {
     produce("af_gray2rgb", out, || colour::gray_to_rgb(&array("in", r#in)?, [red, green, blue].map(f64::from)))

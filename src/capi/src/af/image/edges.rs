@@ -27,7 +27,8 @@ pub extern "C" fn af_sobel_operator(dx: Out<af_array>, dy: Out<af_array>, img: a
 
 /// Canny's edges, as b8. `sobel_window` must be 3, and `is_fast` adds the two derivatives' magnitudes.
 ///
-/// Manual thresholds are ratios of the strongest edge. With Otsu's, the low one is a ratio of the high.
+/// Manual thresholds are ratios of the strongest edge. With Otsu's, the low one is a ratio of the high. The image's
+/// border is no edge. Otsu's method takes 256 bins where bins one wide would be under 32.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_canny(
     out: Out<af_array>,

@@ -32,34 +32,43 @@ meanings! {
 }
 
 /// An image file as f32, unscaled: gray, or RGB and alpha if it has any. The content decides the format.
+///
+/// PNG, JPEG, BMP, TIFF, PNM, GIF, TGA, ICO, HDR and EXR are built in. Any other format gives `AF_ERR_NOT_SUPPORTED`,
+/// and so does a feature that their decoders lack, which the message names. A gray palette is a gray image, and gray
+/// with alpha is RGBA. EXIF orientation is ignored. A truncated file is an error, and so is an image of more than 2^30
+/// pixels.
 #[allow(non_snake_case)]
 #[unsafe(no_mangle)]
 pub extern "C" fn af_load_image(out: Out<af_array>, filename: Text, isColor: Flag) -> af_err {
     let reading = if isColor.get() { Reading::Colour } else { Reading::Gray };
-    produce("af_load_image", out, || picture::load(registry::device()?, filename.path("filename")?, reading))
+    produce("af_load_image", out, || picture::load(registry::device()?, &filename.path("filename")?, reading))
 }
 
 /// An image file with its own type and channels.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_load_image_native(out: Out<af_array>, filename: Text) -> af_err {
     produce("af_load_image_native", out, || {
-        picture::load(registry::device()?, filename.path("filename")?, Reading::Native)
+        picture::load(registry::device()?, &filename.path("filename")?, Reading::Native)
     })
 }
 
 /// Saves 8 bits a channel, in the extension's format. The greatest element tells whether white is 1, 255 or 65535.
+/// Values beyond black and white are clamped, and a format with no alpha drops it.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_save_image(filename: Text, r#in: af_array) -> af_err {
-    entry("af_save_image", || picture::save(filename.path("filename")?, || picture::quantized(&array("in", r#in)?)))
+    entry("af_save_image", || picture::save(&filename.path("filename")?, || picture::quantized(&array("in", r#in)?)))
 }
 
 /// Saves u8, u16 or f32 samples as they are, if the extension's format can hold them.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_save_image_native(filename: Text, r#in: af_array) -> af_err {
-    entry("af_save_image_native", || picture::save(filename.path("filename")?, || picture::native(&array("in", r#in)?)))
+    entry("af_save_image_native", || {
+        picture::save(&filename.path("filename")?, || picture::native(&array("in", r#in)?))
+    })
 }
 
-/// `af_save_image` to memory. `ptr` gets a handle, to be ended with `af_delete_image_memory`.
+/// `af_save_image` to memory. `ptr` gets a handle, to be ended with `af_delete_image_memory`. It is not FreeImage's
+/// `FIMEMORY *`, and only such a handle can be loaded.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_save_image_memory(ptr: Out<*mut c_void>, r#in: af_array, format: Enum<af_image_format>) -> af_err {
     answer("af_save_image_memory", ptr, || {

@@ -24,7 +24,7 @@ pub extern "C" fn af_regions(
 /// `segmented_value` in the pixels that are connected to a seed and lie within `multiplier` deviations of a mean.
 ///
 /// The seeds are u32 columns of rows and of columns. The first mean is of the pixels within `radius` of them, and each
-/// of `iter` more is of the region before.
+/// of `iter` more is of the region before. A seed outside the image is refused, and so is a negative `iter`.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_confidence_cc(
     out: Out<af_array>,

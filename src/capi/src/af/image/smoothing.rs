@@ -37,7 +37,7 @@ pub extern "C" fn af_gaussian_kernel(
 
 /// The mean around each pixel, weighted by nearness in place and in value; in f32 or f64.
 ///
-/// Each channel is filtered apart, whatever the flag says.
+/// Each channel is filtered apart, whatever the flag says. A deviation of zero leaves the input.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_bilateral(
     out: Out<af_array>,
@@ -65,6 +65,9 @@ pub extern "C" fn af_mean_shift(
 }
 
 /// Smooths where the gradient is small against `conductance` times its root mean square; in f32 or f64.
+///
+/// The quadratic flux is 1 / (1 + x). A step takes 6 or 12 passes, which converge on updating the pixels in place,
+/// column by column. The outer pixels stay as they are.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_anisotropic_diffusion(
     out: Out<af_array>,

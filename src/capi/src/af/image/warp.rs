@@ -18,7 +18,8 @@ fn planar(method: Enum<af_interp_type>) -> Result<Method> {
     method.get("method")
 }
 
-/// Each matrix at another size. The first pixels coincide.
+/// Each matrix at another size. The first pixels coincide. `AF_INTERP_NEAREST` rounds from there, and a bilinear blend
+/// of integers loses its fraction.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_resize(
     out: Out<af_array>,
@@ -30,7 +31,7 @@ pub extern "C" fn af_resize(
     produce("af_resize", out, || warp::resize(&array("in", r#in)?, [odim0, odim1], planar(method)?))
 }
 
-/// Turns each matrix about its centre by `theta` radians. Unless `crop`, the result grows to hold it all.
+/// Turns each matrix about its centre by `theta` radians. Unless `crop`, the result grows to hold it all. b8 gives u8.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_rotate(
     out: Out<af_array>,
@@ -92,7 +93,7 @@ pub extern "C" fn af_skew(
 /// Warps by f32 matrices of 3 x 2 (affine) or 3 x 3 (perspective), whose batches broadcast with the image's.
 ///
 /// A row of (row, column, 1) times the matrix is a place in the image if `inverse`, and otherwise one in the result.
-/// What lies outside the image is 0. A size of 0 keeps the image's.
+/// What lies outside the image is 0. A size of 0 keeps the image's. The cosine methods ease on every backend.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_transform(
     out: Out<af_array>,
@@ -115,7 +116,8 @@ pub extern "C" fn af_transform(
     })
 }
 
-/// `af_transform`, into the array that `out` holds unless that is NULL.
+/// `af_transform`, into the array that `out` holds unless that is NULL. That array must have the result's shape and
+/// type.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_transform_v2(
     out: Out<af_array>,

@@ -41,7 +41,7 @@ fn along_one(
 }
 
 /// The values of each column at the fractional rows `pos`, or `off_grid` outside it. `pos` is one column, or has one
-/// for each column of `in`.
+/// for each column of `in`. A position that is NaN is outside. f16 is computed in f32.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_approx1(
     out: Out<af_array>,
@@ -86,7 +86,8 @@ pub extern "C" fn af_approx2(
     })
 }
 
-/// `af_approx2` along any two dimensions, each with the position of its first sample and the step between them.
+/// `af_approx2` along any two dimensions, each with the position of its first sample and the step between them. The two
+/// dimensions must differ.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_approx2_uniform(
     out: Out<af_array>,

@@ -25,6 +25,10 @@ fn reflects(edge_pad: Enum<af_border_type>) -> Result<bool> {
 }
 
 /// Convolves along the first dimension. Signals and filters broadcast along the others.
+///
+/// The result has the signal's shape, or with `AF_CONV_EXPAND` every place that the filter touches. A filter may have
+/// any size. `AF_CONV_AUTO` chooses by the amount of work, and keeps to direct sums where transforms would spread a NaN
+/// or a spike. Integers are rounded and saturated, and a b8 signal gives counts in a b8 array.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_convolve1(
     out: Out<af_array>,
@@ -44,7 +48,8 @@ pub extern "C" fn af_convolve1(
     })
 }
 
-/// Convolves along the first two dimensions. Signals and filters broadcast along the others.
+/// Convolves along the first two dimensions. Signals and filters broadcast along the others. The rest is as in
+/// `af_convolve1`.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_convolve2(
     out: Out<af_array>,
@@ -64,7 +69,8 @@ pub extern "C" fn af_convolve2(
     })
 }
 
-/// Convolves along the first three dimensions. Signals and filters broadcast along the others.
+/// Convolves along the first three dimensions. Signals and filters broadcast along the others. The rest is as in
+/// `af_convolve1`.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_convolve3(
     out: Out<af_array>,
@@ -84,7 +90,8 @@ pub extern "C" fn af_convolve3(
     })
 }
 
-/// Convolves the columns with one vector and the rows with another.
+/// Convolves the columns with one vector and the rows with another. It converts to an integer signal's type once, at
+/// the end.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_convolve2_sep(
     out: Out<af_array>,
@@ -123,7 +130,8 @@ pub extern "C" fn af_medfilt(
     })
 }
 
-/// The median of a window around each element of each column. `AF_PAD_SYM` does not repeat the edge.
+/// The median of a window around each element of each column. `AF_PAD_SYM` does not repeat the edge. It keeps
+/// reflecting in a window wider than the array, up to 2^24 elements. The median of a window with NaN is unspecified.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_medfilt1(
     out: Out<af_array>,
@@ -150,6 +158,8 @@ pub extern "C" fn af_medfilt2(
 
 /// A layer of a neural network: signals of rows, columns, channels and images, and filters of rows, columns, channels
 /// and filters, give rows, columns, filters and images.
+///
+/// A negative padding is refused, and so is a filter that does not fit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn af_convolve2_nn(
     out: Out<af_array>,

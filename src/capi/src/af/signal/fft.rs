@@ -10,7 +10,8 @@ use crate::call::{entry, produce};
 
 /// The Fourier transform of each column, times `norm_factor`.
 ///
-/// If `odim0` is positive, columns are first cut or padded with zeros to that length.
+/// If `odim0` is positive, columns are first cut or padded with zeros to that length. The result is c64 for f64 and
+/// c64, and otherwise c32.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_fft(out: Out<af_array>, r#in: af_array, norm_factor: f64, odim0: dim_t) -> af_err {
     produce("af_fft", out, || fft(&array("in", r#in)?, Forward, &[odim0], norm_factor))
@@ -42,7 +43,8 @@ pub extern "C" fn af_fft_r2c(out: Out<af_array>, r#in: af_array, norm_factor: f6
     produce("af_fft_r2c", out, || fft(&array("in", r#in)?, FromReal, &[pad0], norm_factor))
 }
 
-/// The inverse of `af_fft_r2c`, times `norm_factor`. `is_odd` tells whether the result has an odd number of rows.
+/// The inverse of `af_fft_r2c`, times `norm_factor`. `is_odd` tells whether the result has an odd number of rows. The
+/// part of the input that the spectrum of a real array cannot have is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_fft_c2r(out: Out<af_array>, r#in: af_array, norm_factor: f64, is_odd: Flag) -> af_err {
     produce("af_fft_c2r", out, || fft_to_real(&array("in", r#in)?, 1, is_odd.get(), norm_factor))
@@ -156,6 +158,7 @@ pub extern "C" fn af_fft3_c2r(out: Out<af_array>, r#in: af_array, norm_factor: f
 }
 
 /// `af_convolve1` by Fourier transforms, whose time does not grow with the filter. The result has the signal's type.
+/// Integers are rounded to the nearest, and all but bytes are computed in f64 where the device has it.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_fft_convolve1(
     out: Out<af_array>,

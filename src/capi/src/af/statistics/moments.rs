@@ -51,7 +51,8 @@ pub extern "C" fn af_mean_all_weighted(real: Out<f64>, imag: Out<f64>, r#in: af_
     number("af_mean_all_weighted", real, imag, || weighted(r#in, weights, None)?.mean()?.first())
 }
 
-/// The variance along `dim`, in the type that `af_mean` gives.
+/// The variance along `dim`, in the type that `af_mean` gives. `AF_VARIANCE_DEFAULT` is a population's. That of complex
+/// numbers is the mean squared magnitude of their distances from the mean.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_var_v2(out: Out<af_array>, r#in: af_array, bias: Enum<af_var_bias>, dim: dim_t) -> af_err {
     produce("af_var_v2", out, || plain(r#in, Some(dim))?.variance(bias.get("bias")?))
@@ -64,7 +65,7 @@ pub extern "C" fn af_var(out: Out<af_array>, r#in: af_array, isbiased: Flag, dim
     produce("af_var", out, || plain(r#in, Some(dim))?.variance(flagged(isbiased)))
 }
 
-/// The weighted variance of a population along `dim`.
+/// The weighted variance of a population along `dim`. Each squared distance from the weighted mean has its weight.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_var_weighted(out: Out<af_array>, r#in: af_array, weights: af_array, dim: dim_t) -> af_err {
     produce("af_var_weighted", out, || weighted(r#in, weights, Some(dim))?.variance(Bias::Population))
@@ -147,7 +148,7 @@ pub extern "C" fn af_stdev_all(real: Out<f64>, imag: Out<f64>, r#in: af_array) -
     number("af_stdev_all", real, imag, || plain(r#in, None)?.deviation(Bias::Population)?.first())
 }
 
-/// The covariance of each column of `X` with the same column of `Y`.
+/// The covariance of each column of `X` with the same column of `Y`. Each column is centred on its own mean.
 #[allow(non_snake_case)]
 #[unsafe(no_mangle)]
 pub extern "C" fn af_cov_v2(out: Out<af_array>, X: af_array, Y: af_array, bias: Enum<af_var_bias>) -> af_err {

@@ -18,6 +18,7 @@ meanings! {
 }
 
 /// The median along `dim`: the middle element, or the mean of the two. Integers give f32, and NaN counts as greatest.
+/// That mean does not overflow.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_median(out: Out<af_array>, r#in: af_array, dim: dim_t) -> af_err {
     produce("af_median", out, || median::along(&array("in", r#in)?, dim))

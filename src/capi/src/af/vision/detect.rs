@@ -33,6 +33,9 @@ fn extract(sift: &Sift, descriptor: Descriptor, image: af_array) -> Result<(Feat
 /// FAST corners: pixels that differ by more than `thr`, all one way, from `arc_length` (9 to 16) neighbours in a row on
 /// a ring of 16. x is the column. With `non_max`, each scores higher than those beside it. None lies within `edge` of
 /// the border, and they number at most `feature_ratio` of the pixels.
+///
+/// That limit counts the corners that suppression leaves. Here and in the other detectors, an image smaller than the
+/// window has no features.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_fast(
     out: Out<af_features>,
@@ -83,6 +86,8 @@ pub extern "C" fn af_susan(
 /// Up to `max_feat` ORB features of an f32 or f64 image, and a column of eight u32 for each, for `af_hamming_matcher`.
 /// The pyramid has up to `levels`, each `scl_fctr` times smaller than the last. `blur_img` smooths each before it is
 /// described. x is the column, and orientations are in radians.
+///
+/// The image itself is always searched, however large `scl_fctr` is.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_orb(
     feat: Out<af_features>,
@@ -102,6 +107,9 @@ pub extern "C" fn af_orb(
 /// `n_layers`, from the blur `init_sigma`; with `double_input` the first is twice as large as the image. A higher
 /// `contrast_thr` or a lower `edge_thr` keeps fewer. `intensity_scale` brings the pixels to at most 1, and
 /// `feature_ratio` bounds the candidates as a share of them. x is the column, and orientations are in degrees.
+///
+/// `n_layers` is at most 1024. Where two neighbours tie for an extreme, the first counts. A keypoint's place is
+/// refined, but not its scale.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_sift(
     feat: Out<af_features>,
@@ -127,7 +135,7 @@ pub extern "C" fn af_sift(
     describe("af_sift", feat, desc, || extract(&sift, Descriptor::Grid, r#in))
 }
 
-/// The features of `af_sift`, each with a GLOH descriptor of 272 f32.
+/// The features of `af_sift`, each with a GLOH descriptor of 272 f32. The descriptors are not reduced.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_gloh(
     feat: Out<af_features>,
@@ -154,7 +162,7 @@ pub extern "C" fn af_gloh(
 }
 
 /// The difference of Gaussians: the image smoothed over `radius1`, less the image smoothed over `radius2`. Each sigma
-/// is a quarter of its window's side, and zeros surround the image.
+/// is a quarter of its window's side, and zeros surround the image. The radii are from 0 to 2^20.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_dog(out: Out<af_array>, r#in: af_array, radius1: c_int, radius2: c_int) -> af_err {
     produce("af_dog", out, || vision::difference_of_gaussians(&array("in", r#in)?, radius1, radius2))

@@ -24,6 +24,8 @@ meanings! {
 /// For each descriptor of `query`, a column with the numbers of the `n_dist` (at most 256) nearest in `train`, and one
 /// with their distances. Descriptors lie along `dist_dim`. `dist_type` is `AF_SAD`, `AF_SSD`, or for unsigned integers
 /// `AF_SHD`. Of two that are equally near, the earlier comes first.
+///
+/// No queries give no matches.
 #[unsafe(no_mangle)]
 pub extern "C" fn af_nearest_neighbour(
     idx: Out<af_array>,
@@ -74,6 +76,9 @@ pub extern "C" fn af_match_template(
 /// by 3 `H` is a multiple of its destination's. `inliers` counts those that it fits, for RANSAC within `inlier_thr`. At
 /// most `iterations` samples are tried, seeded by the default random engine. Both are zero if no transform is
 /// determined.
+///
+/// The result is fitted to all the inliers, and scaled so that its last element is 1. The four arrays must have equally
+/// many elements.
 #[unsafe(no_mangle)]
 #[allow(non_snake_case)]
 pub extern "C" fn af_homography(

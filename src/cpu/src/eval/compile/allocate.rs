@@ -15,7 +15,8 @@ pub fn emit(routine: &Routine) -> (Vec<u8>, usize, usize) {
         _ => None,
     };
     let (entry, homes) = (constants.len(), routine.origins.iter().map(home).collect());
-    let mut emitter = Emitter { routine, assembler: Assembler::after(constants), homes, frame_lines: 0 };
+    // The frame's first line is for a gather's indices.
+    let mut emitter = Emitter { routine, assembler: Assembler::after(constants), homes, frame_lines: 1 };
 
     emitter.section(&routine.prologue, &routine.body);
     emitter.plain(instructions![Xor ELEMENT, ELEMENT]);

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use iced_x86::{Code, Encoder, Instruction, Mnemonic, OpKind, Register};
 
-use super::machine::{Operand, POINTER, Vector};
+use super::machine::{ELEMENT, Operand, POINTER, Vector};
 
 /// The prefix of the forms that are never meant.
 const SIXTEEN_BITS: u8 = 0x66;
@@ -48,7 +48,7 @@ impl Assembler {
             let kind = match operand {
                 Operand::Field(base, distance) => memory(base, Register::None, 1, distance),
                 Operand::Element(index, size) => memory(POINTER, index, size, 0),
-                Operand::Elements(indices, size) => memory(POINTER, register(indices), size, 0),
+                Operand::Ahead(size, distance) => memory(POINTER, ELEMENT, size, distance),
                 Operand::Vector(vector) | Operand::Anywhere(vector) => {
                     instruction.set_op_register(count, register(vector));
                     OpKind::Register

@@ -34,8 +34,8 @@ pub enum Operand {
     Field(Register, usize),
     /// An element of this size at [`POINTER`], which a register numbers.
     Element(Register, usize),
-    /// One such for each lane.
-    Elements(Vector, usize),
+    /// The element of this size at [`POINTER`] that the loop comes to so many bytes later.
+    Ahead(usize, usize),
     Byte(u8),
     /// The place before an instruction, by its number within the group.
     Label(usize),
@@ -46,7 +46,7 @@ pub enum Operand {
 impl Operand {
     pub fn vector(&self) -> Option<Vector> {
         match *self {
-            Self::Vector(vector) | Self::Anywhere(vector) | Self::Elements(vector, _) => Some(vector),
+            Self::Vector(vector) | Self::Anywhere(vector) => Some(vector),
             _ => None,
         }
     }

@@ -1,6 +1,6 @@
 //! Factorizations of many small matrices: one launch, with a team of threads for each matrix.
 
-use ferrofire_core::device::{Memory, SMALL_SIDE, Stack, Triangular};
+use ferrofire_core::device::{SMALL_SIDE, Stack, Triangular};
 use ferrofire_core::{DType, Result};
 
 use super::flag;
@@ -33,9 +33,8 @@ fn team_bytes(side: usize, dtype: DType) -> usize {
 }
 
 /// Whether a group has room for the largest of the small matrices.
-pub fn suits(gpu: &Gpu) -> bool {
-    let widest = if gpu.info().has_f64 { DType::C64 } else { DType::C32 };
-    gpu.group_size() >= SMALL_SIDE && gpu.capabilities.shared_memory > team_bytes(SMALL_SIDE, widest)
+pub fn suits(gpu: &Gpu, dtype: DType) -> bool {
+    gpu.group_size() >= SMALL_SIDE && gpu.capabilities.shared_memory > team_bytes(SMALL_SIDE, dtype)
 }
 
 #[derive(Clone, Copy)]
