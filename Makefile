@@ -111,7 +111,7 @@ PAGES := $(BUILD)/pages
 docs: all $(VENV)/test.installed $(VENV)/docs.installed
 	@$(PYTHON) tools/provide system
 	rm -rf $(PAGES) $(BUILD)/site && mkdir -p $(PAGES)/tools
-	cp -R README.md CHANGELOG.md LICENSE docs $(PAGES) && cp tools/README.md $(PAGES)/tools
+	cp -R README.md CHANGELOG.md LICENSE docs examples $(PAGES) && cp tools/README.md $(PAGES)/tools
 	mv $(PAGES)/docs/contents.rst $(PAGES)/index.rst
 	$(VENV)/bin/python tools/reference $(BUILD)/lib/libafcpu.so.3 $(PAGES)/reference
 	$(VENV)/bin/sphinx-build --quiet --fail-on-warning --conf-dir docs -D exclude_patterns=README.md $(PAGES) $(BUILD)/site

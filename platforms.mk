@@ -61,6 +61,8 @@ windows: $(BUILD)/cmake/Makefile | $(RUST_SOURCE) $(CROSS)/windows-python
 	$(call cross,windows)
 	$(call package,$(CROSS)/windows,ZIP,lib,zip)
 	wineboot --init
+	x86_64-w64-mingw32-gcc-posix -shared -Wall -Wextra -Werror tests_c/windows/bcryptprimitives.c \
+	    -o $(WINEPREFIX)/drive_c/windows/system32/bcryptprimitives.dll
 	$(call run_programs,windows)
 	wine $(CROSS)/windows-python/python.exe $(REPLAY) $(CROSS)/windows/lib/af.dll --every $(EVERY) </dev/null
 

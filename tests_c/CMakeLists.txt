@@ -7,8 +7,8 @@ enable_testing()
 
 file(GLOB programs CONFIGURE_DEPENDS *.c *.cpp faults/*.c faults/*.cpp ../examples/*.c ../examples/*.cpp)
 if(WIN32)
-    # They need fork, or /proc.
-    list(FILTER programs EXCLUDE REGEX "/(fork_|image_files_as_saved|append_does_not_reread)")
+    # They need fork, /proc, mallinfo or timespec_get.
+    list(FILTER programs EXCLUDE REGEX "/(fork_|million_calls|option_pricing|image_files_as_saved|append_does_not_reread)")
     list(APPEND programs windows/file_names.c)
     add_link_options(-static)
 endif()

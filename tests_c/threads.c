@@ -10,6 +10,8 @@ static af_array shared, lazy, identity;
 static int devices;
 static time_t deadline;
 
+static unsigned next(unsigned *seed) { return (*seed = *seed * 1103515245u + 12345u) >> 16; }
+
 static void *work(void *number) {
     unsigned seed = (unsigned)(size_t)number;
     OK(af_set_device((int)seed % devices));
@@ -19,8 +21,8 @@ static void *work(void *number) {
         af_array input = 0, result = 0, other = 0;
         void *memory = NULL;
         double want = TOTAL, got = 0;
-        OK(af_retain_array(&input, rand_r(&seed) % 2 ? shared : lazy));
-        switch (rand_r(&seed) % 7) {
+        OK(af_retain_array(&input, next(&seed) % 2 ? shared : lazy));
+        switch (next(&seed) % 7) {
         case 0: OK(af_sort(&result, input, 1, false)); break;
         case 1: OK(af_matmul(&result, input, identity, AF_MAT_TRANS, AF_MAT_NONE)); break;
         case 2: OK(af_add(&result, input, lazy, false)); want *= 2; break;

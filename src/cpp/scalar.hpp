@@ -28,8 +28,9 @@ namespace af {
 
 template <class T> constexpr dtype typeOf = dtype(dtype_traits<T>::af_type);
 template <> inline constexpr dtype typeOf<bool> = b8;
-template <> inline constexpr dtype typeOf<long> = sizeof(long) == 8 ? s64 : s32;
-template <> inline constexpr dtype typeOf<unsigned long> = sizeof(long) == 8 ? u64 : u32;
+// As in ArrayFire, even where a long has 32 bits.
+template <> inline constexpr dtype typeOf<long> = s64;
+template <> inline constexpr dtype typeOf<unsigned long> = u64;
 template <> inline constexpr dtype typeOf<half_float::half> = f16;
 
 double fromHalfBits(unsigned short bits);

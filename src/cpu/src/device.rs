@@ -7,7 +7,7 @@ use ferrofire_core::device::{
     Comparison, Csr, DeviceInfo, Draw, Factorizations, Fused, Memory, Random, Scan, Shortcuts, Slide, Stack, Taps,
 };
 use ferrofire_core::{
-    Address, Buffer, DType, Device, DeviceRef, Pool, Program, Result, Shape, View, ensure, host, trace,
+    Address, Buffer, DType, Device, DeviceRef, Pool, Program, ReduceOp, Result, Shape, View, ensure, host, trace,
 };
 
 use crate::element::Elements;
@@ -50,6 +50,10 @@ impl Shortcuts for Cpu {
 
     fn distances(&self, known: &Stack, queries: &Stack, is_squared: bool, output: &Buffer) -> Result<()> {
         linear::distances(known, queries, is_squared, output)
+    }
+
+    fn fold_at(&self, program: &Program, op: ReduceOp, output: &Buffer) {
+        scatter::fold_at(program, op, output);
     }
 
     fn sparse_sum(&self, terms: [&Csr; 2]) -> Result<Option<([Buffer; 3], usize)>> {

@@ -7,7 +7,10 @@ use ferrofire_core::device::{Distribution, Draw, Generator};
 use ferrofire_core::{Array, DeviceRef, Lock, Result, Scalar, Shape, ensure};
 
 use crate::expr::{Expr, Formula};
-use crate::sort::sort_index;
+use crate::sort::{sort, sort_index};
+
+/// So many bits leave enough of a key of 64 for ties of three to be unheard of.
+const NUMBER_BITS: usize = 22;
 
 /// A generator and a position in its stream. A clone is the same engine; [`Engine::retain`] makes another.
 #[derive(Clone, Default)]
@@ -88,7 +91,15 @@ impl Engine {
             return Ok(Array::zeros(device, DType::U32, Shape::EMPTY));
         }
         let keys = self.draw(Distribution::Uniform, device, U64, Shape::new(&[len])?)?;
-        sort_index(&keys, 0, false).map(|[_, order]| order)
+        if len > 1 << NUMBER_BITS {
+            return sort_index(&keys, 0, false).map(|[_, order]| order);
+        }
+        // A number rides in its key's low bits. The bit above them decides which way a tie falls.
+        let (mask, keys) = ((1usize << NUMBER_BITS) - 1, keys.expr());
+        let turned = |word: &Expr, number: Expr| (word & (mask + 1)).eq(0).select(&number, &number ^ mask);
+        let numbers = Array::coordinates(device, DType::S64, 0, len)?.expr().cast(U64);
+        let sorted = sort(&((&keys >> NUMBER_BITS << NUMBER_BITS) | turned(&keys, numbers)).done()?, 0, false)?.expr();
+        turned(&sorted, &sorted & mask).cast(DType::U32).done()?.copy()
     }
 
     fn advance(&self, len: usize) -> Position {

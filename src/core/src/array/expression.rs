@@ -208,6 +208,18 @@ impl Array {
         })
     }
 
+    /// A packed copy with each of `values` folded into the element that `positions` numbers, if the device has a loop.
+    pub fn folded_at(&self, op: ReduceOp, values: &Self, positions: &Self) -> Result<Option<Self>> {
+        let Some(shortcuts) = self.device().shortcuts() else { return Ok(None) };
+        let result = self.copy()?;
+        let output = result.stored()?.buffer;
+        let fold = |program: &Program| {
+            shortcuts.fold_at(program, op, &output);
+            Ok(Some(result.clone()))
+        };
+        Self::program(&[values, positions])?.consume("scatter", values.bytes(), fold)
+    }
+
     /// The numbers, as a `U32` column, of the elements of this `B8` array that are not zero. It has 1 to 2^32.
     pub fn compact(&self) -> Result<Self> {
         let program = Self::program(&[self])?;

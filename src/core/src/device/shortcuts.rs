@@ -1,7 +1,7 @@
 //! What operations compose on a GPU, but a CPU does more than twice as fast with a loop of its own.
 
 use super::{Csr, Slide, Stack, Taps};
-use crate::{Buffer, Result};
+use crate::{Buffer, Program, ReduceOp, Result};
 
 /// What is summed over a window of real floats, from each element and its tap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +19,11 @@ pub trait Shortcuts {
 
     /// For each row of `known` and each column of `queries`, the sum of their absolute or squared differences.
     fn distances(&self, known: &Stack, queries: &Stack, is_squared: bool, output: &Buffer) -> Result<()>;
+
+    /// Folds each of a program's first results, in order, into the element that its second result numbers as `S64`.
+    ///
+    /// The values are `F64`, `S64` or `U64`, and every number lies in the buffer. Extremes pass over NaN.
+    fn fold_at(&self, program: &Program, op: ReduceOp, output: &Buffer);
 
     /// The values, starts and columns of the sum, and its entries. `None` unless each row's columns ascend.
     fn sparse_sum(&self, terms: [&Csr; 2]) -> Result<Option<([Buffer; 3], usize)>>;

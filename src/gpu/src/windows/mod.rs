@@ -1,6 +1,6 @@
 //! Functions of the window around each element, from tiles in shared memory.
 
-use ferrofire_core::device::{Border, Layer, Pass, Slide, Taps, Windows};
+use ferrofire_core::device::{Border, Layer, Memory, Pass, Slide, Taps, Windows};
 use ferrofire_core::{Buffer, Result, Scalar};
 
 use crate::Gpu;
@@ -41,7 +41,8 @@ impl Windows for Gpu {
     }
 
     fn largest_ranked(&self) -> usize {
-        7 * 7
+        // Intel's compiler for CPUs crashes on the longer network.
+        if self.info().is_accelerator { 7 * 7 } else { 5 * 5 }
     }
 
     fn ranked(&'static self, slide: &Slide, rank: usize, output: &Buffer) -> Result<()> {

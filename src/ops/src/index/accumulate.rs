@@ -1,6 +1,6 @@
 //! Assignment in which every value counts, though several go to one place.
 
-use ferrofire_core::DType::{self, B8, S64};
+use ferrofire_core::DType::{self, B8, F64, S64, U64};
 use ferrofire_core::device::Scan;
 use ferrofire_core::{Array, Layout, ReduceOp, Result, Shape, ensure};
 
@@ -14,7 +14,7 @@ use crate::sort::sort_index;
 
 /// `target` with each slice of `values` along `dim` folded into the slice that its index names.
 ///
-/// The slices are sorted by index and each run is scanned, so no race decides the order of the additions.
+/// One thread folds them in order, or else they are sorted by index and each run is scanned. So no race decides the order of the additions.
 pub fn accumulate_at(target: &Array, indices: &Array, values: &Array, dim: i32, op: ReduceOp) -> Result<Array> {
     let (dim, shape, dtype, count) = (check::dim("dim", dim)?, target.shape(), target.dtype(), indices.len());
     check::same_type(("in", target), ("values", values))?;
@@ -31,8 +31,25 @@ pub fn accumulate_at(target: &Array, indices: &Array, values: &Array, dim: i32, 
     ensure!(shape[dim] > 0, Size, "in is {shape}, which has no place for the {count} indices");
 
     let index = DType::index_for(shape.len());
-    let coordinates = folded(flat(indices)?.expr().cast(S64), shape[dim]).cast(index);
-    let [sorted, order] = sort_index(&coordinates.done()?, 0, false)?;
+    let coordinates = folded(flat(indices)?.expr().cast(index), shape[dim]).done()?;
+    if !dtype.is_complex() && target.device().shortcuts().is_some() {
+        let (layout, along) = (Layout::packed(shape), coordinates.reshape(Shape::SCALAR.with(dim, count)?)?);
+        let positions = along.expr().cast(S64) * layout.strides[dim]
+            + &Array::positions(target.device(), S64, &layout.slab(dim, 0..1));
+        // One long chain of additions needs the room.
+        let wide = if dtype.is_float() {
+            F64
+        } else if dtype == U64 {
+            U64
+        } else {
+            S64
+        };
+        let [old, new] = [target, values].map(|array| array.expr().cast(wide).done());
+        if let Some(totals) = old?.folded_at(op, &new?, &positions.done()?)? {
+            return totals.expr().cast(dtype).done().map(Array::promised);
+        }
+    }
+    let [sorted, order] = sort_index(&coordinates, 0, false)?;
     let lined_up = sorted.reshape(Shape::SCALAR.with(dim, count)?)?;
     let slices = |from: &Array, numbers: &Array| Expr::from(lookup(from, numbers, dim as u32)).cast(widened(dtype));
     let (heads, scan) = (changes(&lined_up, dim, -1).done()?, Scan { op, dim, inclusive: true });
