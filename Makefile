@@ -150,6 +150,8 @@ PORTABLE := $(BUILD)/portable
 export FERROFIRE_OLD_LINUX := $(CURDIR)/$(BUILD)/old-linux
 $(FERROFIRE_OLD_LINUX):
 	$(call conda,gxx_impl_$(CONDA_SYSTEM)=9.5 sysroot_$(CONDA_SYSTEM)=2.28)
+	@# It would put this folder on the search path of whatever is linked.
+	rm $@/lib/gcc/*/*/specs
 
 portable: compilers $(BUILD)/cmake/Makefile | $(FERROFIRE_OLD_LINUX)
 	$(CMAKE) --log-level=WARNING -S . -B $(PORTABLE) --toolchain cmake/toolchains/old-linux.cmake \

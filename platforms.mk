@@ -87,7 +87,7 @@ $(CROSS)/old-runtimes:
 
 old-linux: rpm | $(CROSS)/old-runtimes
 	$(call debian,busybox-static)
-	$(PYTHON) tools/rpm-check $(BUILD)/packages $(FERROFIRE_OLD_LINUX) $(CROSS)/old-runtimes
+	$(if $(filter 0,$(shell id -u)),,sudo) $(PYTHON) tools/rpm-check $(BUILD)/packages $(FERROFIRE_OLD_LINUX) $(CROSS)/old-runtimes
 
 drivers: intel oclgrind small-gpus
 

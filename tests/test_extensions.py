@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse, stats
 
 from afcall import NUMPY, TYPE_CODE, dims_of
-from arrays import ARG, FORMS, SIZE, TYPE, refusal, sample
+from arrays import ARG, FORMS, SIZE, TYPE, is_pocl, refusal, sample
 from opinions import vouches_for
 
 ADD, MUL, MIN, MAX = range(4)
@@ -136,6 +136,15 @@ def test_random_integers_scale_the_uniform_bits(af, low, high, dtype):
     fractions = [(a << 64) + b * (high - low > 2**32) for a, b in zip(upper, lower)]
     assert got.dtype == NUMPY[dtype] and got.tolist() == [low + (f * (high - low) >> 128) for f in fractions]
     assert stats.chisquare(np.bincount([(n - low) * 6 // (high - low) for n in got.tolist()])).pvalue > 1e-4
+
+
+def test_a_long_accumulation_loses_nothing(af):
+    count = 1000 if is_pocl(af) else (1 << 24) + 8
+    zeros = af.new("af_constant", 0, 1, dims_of([count]), TYPE_CODE["s32"])
+    assert (
+        af.new("afx_accumulate_at", af.upload(np.float32([0])), zeros, af.upload(np.float32([1])), 0, ADD).host()
+        == count
+    )
 
 
 @vouches_for("afx_random_permutation")

@@ -48,6 +48,25 @@ def test_products_of_many_terms(af, dtype, m, n, left):
     np.testing.assert_allclose(got, product(a, b), rtol=0, atol=np.finfo(got.dtype).eps * 9001)
 
 
+@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize(("m", "n", "left", "right"), [(1, 30, 0, 0), (37, 5, 2, 0), (20, 33, 0, 1)])
+def test_a_small_result_of_many_terms_is_scaled_into_a_view(af, dtype, m, n, left, right):
+    a, b, c = sample((m, 70_001), dtype), sample((70_001, n), dtype, seed=1), sample((m, n), dtype, seed=2)
+    (alpha, beta), target = np.array([[0.5], [-3]], a.dtype), as_view(af, c)
+    factors = [as_view(af, TRANSFORMS[transform](x)) for x, transform in ((a, left), (b, right))]
+    af.call("af_gemm", C.byref(target._as_parameter_), left, right, alpha.ctypes.data, *factors, beta.ctypes.data)
+    np.testing.assert_allclose(target.host(), product(a, b) / 2 - 3 * c, rtol=0, atol=np.finfo(a.dtype).eps * 70_001)
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize("shape", [(60, 60), (90, 35), (35, 90)], ids=str)
+def test_rank_on_both_sides_of_the_tolerance(af, dtype, shape):
+    u, _, vt = np.linalg.svd(matrix(shape, dtype).astype("c16" if dtype == "c64" else "f8"), full_matrices=False)
+    for least, lost in [(1, 0), (1.1e-2, 0), (0.9e-2, 1), (0, 1)]:
+        a = (u * np.r_[np.ones(min(shape) - 1), least] @ vt).astype(NUMPY[dtype])
+        assert ask(af, "af_rank", C.c_uint, af.upload(a), 1e-2) == min(shape) - lost
+
+
 @pytest.mark.parametrize("dtype", ["f32", "f64"])
 @pytest.mark.parametrize("left", [0, 1])
 @pytest.mark.parametrize("shape", [(64, 2), (70, 1301), (9001, 67)], ids=str)

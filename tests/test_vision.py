@@ -275,3 +275,11 @@ def test_homography_needs_four_points_that_span_the_plane(af, estimator):
         matrix, inliers = homography(af, points, points, estimator)
         assert inliers == 0 and not matrix.any()
     assert refusal(af, homography, af, square, square[:3])[0] == ARG
+
+
+@pytest.mark.parametrize(("dtype", "measure"), [("f32", SSD), ("f64", SAD)])
+def test_distances_between_long_descriptors(af, dtype, measure):
+    query, train = (sample((301, count), dtype, seed)[:, :, 0, 0] for seed, count in enumerate((7, 131)))
+    wanted = (abs(train[:, :, None].astype(float) - query[:, None]) ** (2 if measure == SSD else 1)).sum(0)
+    _, distances = af.outputs(2, "af_nearest_neighbour", af.upload(query), af.upload(train), 0, 131, measure)
+    np.testing.assert_allclose(distances.host()[:, :, 0, 0], np.sort(wanted, 0), 1e-5)

@@ -12,30 +12,29 @@ env:
   RUSTUP_TOOLCHAIN: "1.95"
 
 jobs:
-  test:
+  linux:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 120
+    strategy:
+      fail-fast: false
+      matrix:
+        targets: [test check-windows docs rust-tutorial, packages, windows, arm, macos, drivers]
     steps:
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
       - run: rustup toolchain install --profile minimal --component rustfmt,clippy "$RUSTUP_TOOLCHAIN"
-      - run: make test
-
-  # Built on RHEL 8's glibc and libstdc++, the packages install on it and on anything newer.
-  packages:
-    runs-on: ubuntu-24.04
-    container: almalinux:8
-    steps:
-      - run: dnf install -y epel-release dnf-plugins-core && dnf config-manager --set-enabled powertools
-      - run: dnf install -y gcc-toolset-13-gcc-c++ make cmake git file rpm-build dpkg-dev
-      - uses: actions/checkout@v4
-      - run: curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal --default-toolchain "$RUSTUP_TOOLCHAIN"
-      - run: PATH="$HOME/.cargo/bin:/opt/rh/gcc-toolset-13/root/usr/bin:$PATH" make packages
+      - run: make ${{ matrix.targets }}
+      - if: matrix.targets == 'packages'
+        run: make old-linux
       - uses: actions/upload-artifact@v4
         with:
-          name: linux
-          path: build/packages
+          name: ${{ matrix.targets }}
+          path: |
+            build/packages
+            build/site
+          if-no-files-found: ignore
 
-  windows:
+  visual-cpp:
     runs-on: windows-2025
     steps:
       - uses: actions/checkout@v4
@@ -45,10 +44,10 @@ jobs:
       - run: cmake --install build/cmake --prefix build/installed
       - uses: actions/upload-artifact@v4
         with:
-          name: windows
+          name: visual-cpp
           path: build/installed
 
-  macos:
+  xcode:
     runs-on: macos-15
     steps:
       - uses: actions/checkout@v4
@@ -57,5 +56,5 @@ jobs:
       - run: make pkg
       - uses: actions/upload-artifact@v4
         with:
-          name: macos
+          name: xcode
           path: build/packages

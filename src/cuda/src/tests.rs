@@ -74,7 +74,7 @@ impl Driver for DryRun {
     }
 
     fn build(&'static self, name: &str, text: &str) -> Result<Box<dyn Kernel>> {
-        let image = self.0.compile(text).inspect_err(|error| eprintln!("{error}"))?;
+        let image = self.0.compile(text).inspect_err(|error| eprintln!("{name}: {error}"))?;
         assert!(image.starts_with(b"\x7fELF"));
         Ok(Box::new(Self(self.0)))
     }
