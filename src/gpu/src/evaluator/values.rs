@@ -103,6 +103,10 @@ impl Evaluator<'_> {
                 Field::Real(dtype, _) => format!("    {dtype} {name};\n"),
             }
         });
+        // Mesa 22 leaves the padding at a struct's end out of its size, and then refuses the argument.
+        let mut end = 0;
+        let size = self.lay_out(|offset, bytes| end = offset + bytes.len());
+        fields.extend((end..size).map(|offset| format!("    u8 padding{offset};\n")));
         writeln!(f, "typedef struct {{\n{fields}}} Values;")
     }
 }
