@@ -2,11 +2,11 @@
 # make arm       build for 64-bit Arm Linux, and test under qemu
 # make macos     link the dylibs for Apple's processors with zig, and check their exports
 # make old-linux install the rpms into a root with glibc 2.28, and run a program there
-# make drivers   test on Intel's OpenCL runtime, under Oclgrind, and at the limits of small GPUs
+# make drivers   test on Intel's and Mesa's OpenCL, under Oclgrind, and at the limits of small GPUs
 #
 # They run on Debian or Ubuntu for x86-64, and need micromamba. EVERY=10 replays a tenth of the recorded cases.
 
-.PHONY: windows check-windows arm macos old-linux drivers intel oclgrind small-gpus
+.PHONY: windows check-windows arm macos old-linux drivers intel mesa oclgrind small-gpus
 
 EVERY ?= 1
 CROSS := $(CURDIR)/$(BUILD)/cross
@@ -89,11 +89,16 @@ old-linux: rpm | $(CROSS)/old-runtimes
 	$(call debian,busybox-static)
 	$(if $(filter 0,$(shell id -u)),,sudo) $(PYTHON) tools/rpm-check $(BUILD)/packages $(FERROFIRE_OLD_LINUX) $(CROSS)/old-runtimes
 
-drivers: intel oclgrind small-gpus
+drivers: intel mesa oclgrind small-gpus
 
 intel: all $(VENV)/test.installed $(VENV)/intel.installed
 	OCL_ICD_VENDORS=$(CURDIR)/$(VENV)/lib/libintelocl.so \
 	    $(VENV)/bin/python $(REPLAY) $(BUILD)/lib/libafoneapi.so.3 --every $(EVERY) --jobs $(JOBS)
+
+mesa: all $(VENV)/test.installed
+	$(call debian,mesa-opencl-icd)
+	OCL_ICD_VENDORS=libRusticlOpenCL.so.1 RUSTICL_ENABLE=llvmpipe LP_CL=1 AF_OPENCL_F64=0 \
+	    $(VENV)/bin/python tools/every-kernel $(BUILD)/lib/libaf.so.3
 
 oclgrind: all $(VENV)/test.installed
 	$(call debian,oclgrind)
