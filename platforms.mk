@@ -64,7 +64,8 @@ windows: $(BUILD)/cmake/Makefile | $(RUST_SOURCE) $(CROSS)/windows-python
 	x86_64-w64-mingw32-gcc-posix -shared -Wall -Wextra -Werror tests_c/windows/bcryptprimitives.c \
 	    -o $(WINEPREFIX)/drive_c/windows/system32/bcryptprimitives.dll
 	$(call run_programs,windows)
-	wine $(CROSS)/windows-python/python.exe $(REPLAY) $(CROSS)/windows/lib/af.dll --every $(EVERY) </dev/null
+	@# Under Wine, Python does not start if its output is a file.
+	bash -o pipefail -c 'wine $(CROSS)/windows-python/python.exe $(REPLAY) $(CROSS)/windows/lib/af.dll --every $(EVERY) </dev/null 2>&1 | cat'
 
 arm: QEMU = qemu-aarch64 -cpu neoverse-n1 -L /usr/aarch64-linux-gnu
 arm: $(BUILD)/cmake/Makefile | $(RUST_SOURCE) $(CROSS)/arm-python

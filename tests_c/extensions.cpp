@@ -23,6 +23,7 @@ int main() {
     EXPECT(allTrue<bool>(ext::randomPermutation(9, engine) == ext::randomPermutation(9, twin)));
     EXPECT_VALUES(sort(ext::randomPermutation(3)), 0, 1, 2);
 
+    ext::saveNpy("m.npy", m + 1);
     ext::saveNpy("m.npy", m);
     EXPECT_VALUES(ext::loadNpy("m.npy"), 0, 1, 2, 3);
     EXPECT(codeThrownBy([] { ext::loadNpy("absent.npy"); }) != AF_SUCCESS);

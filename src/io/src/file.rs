@@ -31,10 +31,10 @@ impl<'a> Target<'a> {
     }
 
     /// Makes what `fill` writes the file's contents. Earlier ones last until a whole new file takes their name.
-    pub fn save(&self, fill: impl Fn(&Self) -> Result<()>) -> Result<()> {
+    pub fn save(self, fill: impl Fn(&Self) -> Result<()>) -> Result<()> {
         static DRAFTS: AtomicUsize = AtomicUsize::new(0);
         if self.is_empty()? {
-            return fill(self).inspect_err(|_| _ = self.file.set_len(0));
+            return fill(&self).inspect_err(|_| _ = self.file.set_len(0));
         }
         let real_path = self.attempt(|_| fs::canonicalize(self.path))?;
         let (draft_path, file) = loop {
@@ -47,8 +47,13 @@ impl<'a> Target<'a> {
         let draft = Self { path: self.path, file };
         // Some file systems keep no permissions.
         _ = self.file.metadata().and_then(|metadata| draft.file.set_permissions(metadata.permissions()));
-        let commit = |file: &File| file.sync_data().and_then(|()| fs::rename(&draft_path, &real_path));
-        fill(&draft).and_then(|()| draft.attempt(commit)).inspect_err(|_| _ = fs::remove_file(&draft_path))
+        let filled = fill(&draft).and_then(|()| draft.attempt(File::sync_data));
+        if cfg!(windows) {
+            // Few of its file systems replace a file that is open.
+            drop(self);
+        }
+        let commit = |()| draft.attempt(|_| fs::rename(&draft_path, &real_path));
+        filled.and_then(commit).inspect_err(|_| _ = fs::remove_file(&draft_path))
     }
 
     /// In column-major order.
