@@ -54,10 +54,7 @@ pub fn load(path: &Path, device: DeviceRef) -> Result<Array> {
     if header.order() == Order::C {
         order.reverse();
     }
-    let shape = order
-        .iter()
-        .enumerate()
-        .try_fold(Shape::SCALAR, |shape, (dim, &own)| shape.with(dim, extents[own] as usize))?;
+    let shape = Shape::new(&order.iter().map(|&dim| extents[dim] as usize).collect::<Vec<_>>())?;
     let mut elements = rest.chain(&file);
     let stored = read_elements(device, dtype, shape, |piece| {
         elements.read_exact(piece).map_err(failure)?;

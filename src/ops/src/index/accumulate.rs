@@ -14,7 +14,8 @@ use crate::sort::sort_index;
 
 /// `target` with each slice of `values` along `dim` folded into the slice that its index names.
 ///
-/// One thread folds them in order, or else they are sorted by index and each run is scanned. So no race decides the order of the additions.
+/// One thread folds them in order, or else they are sorted by index and each run is scanned. So no race decides the
+/// order of the additions.
 pub fn accumulate_at(target: &Array, indices: &Array, values: &Array, dim: i32, op: ReduceOp) -> Result<Array> {
     let (dim, shape, dtype, count) = (check::dim("dim", dim)?, target.shape(), target.dtype(), indices.len());
     check::same_type(("in", target), ("values", values))?;

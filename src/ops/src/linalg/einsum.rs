@@ -76,10 +76,7 @@ fn measure(inputs: &[Vec<u8>], operands: &[Array]) -> Result<Extents> {
 }
 
 fn shape_of(letters: &[u8], extents: &Extents) -> Result<Shape> {
-    letters
-        .iter()
-        .enumerate()
-        .try_fold(Shape::SCALAR, |shape, (dim, &letter)| shape.with(dim, extents[usize::from(letter)]))
+    Shape::new(&letters.iter().map(|&letter| extents[usize::from(letter)]).collect::<Vec<_>>())
 }
 
 impl Term {

@@ -1,11 +1,11 @@
 //! The four operations where an operand is sparse, and the product of two sparse matrices.
 
 use ferrofire_core::BinaryOp::{self, Add, Div, Mul, Sub};
-use ferrofire_core::DType::{S32, S64, U32};
+use ferrofire_core::DType::{S32, S64};
 use ferrofire_core::device::Scan;
 use ferrofire_core::{Array, Layout, ReduceOp, Result, Shape, ensure, error};
 
-use super::convert::{compress, locate, pick, summed, tally};
+use super::convert::{compress, is_inside, locate, pick, places_in, summed, tally};
 use super::{Format, Matrix, Sparse, check_size};
 use crate::check;
 use crate::data::{coordinate, join, part};
@@ -78,7 +78,7 @@ pub fn multiply(lhs: &Sparse, rhs: &Sparse) -> Result<Sparse> {
     let ([rows, columns], rhs) = (lhs.coordinates()?, rhs.convert(Format::Csr)?);
     let start_of = |row: Expr| row.then(|row| pick(&rhs.rows, row)).cast(S64).clamp(0, rhs.values.len());
     let (start, end) = (start_of(columns.expr()), start_of(columns.expr() + 1));
-    let counts = lhs.is_inside(&rows, &columns).select(&(&end - start).max(0), 0).done()?;
+    let counts = is_inside(lhs.shape, &rows, &columns).select(&(&end - start).max(0), 0).done()?;
     let ends = counts.scan(Scan { op: ReduceOp::Sum, dim: 0, inclusive: true }, None)?;
     let total = part(&ends, 0, ends.len() - 1..ends.len())?.first()?.get::<i64>();
     ensure!(total < i32::MAX.into(), Size, "lhs and rhs make {total} products, but the most is 2^31 - 2");
@@ -87,8 +87,7 @@ pub fn multiply(lhs: &Sparse, rhs: &Sparse) -> Result<Sparse> {
     }
     let own = tally(&ends.convert(S32)?, total as usize, true)?;
     let other = (coordinate(device, own.shape(), 0).cast(S64) + &pick(&(end - &ends).done()?, &own)?).done()?;
-    let (row, column) = (pick(&rows, &own)?.expr(), pick(&rhs.columns, &other)?.expr());
-    let places = column.cast(U32).lt(width).select(&(row.cast(S64) * width + &column), shape.len()).done()?;
+    let places = places_in(shape, &pick(&rows, &own)?, &pick(&rhs.columns, &other)?)?;
     from_entries(shape, &places, &(pick(&lhs.values, &own)?.expr() * &pick(&rhs.values, &other)?).done()?)
 }
 

@@ -16,6 +16,15 @@ pub(super) fn pick(column: &Array, numbers: &Array) -> Result<Array> {
     column.gather(|layout| (numbers.expr().cast(S64) * layout.strides[0] + layout.offset).done())
 }
 
+pub(super) fn is_inside(shape: Shape, rows: &Array, columns: &Array) -> Expr {
+    rows.expr().cast(U32).lt(shape[0]) & columns.expr().cast(U32).lt(shape[1])
+}
+
+/// Each entry's number in row-major order, as `S64`. One outside the matrix has the number after the last.
+pub(super) fn places_in(shape: Shape, rows: &Array, columns: &Array) -> Result<Array> {
+    is_inside(shape, rows, columns).select(&(rows.expr().cast(S64) * shape[1] + columns), shape.len()).done()
+}
+
 /// The running count of the numbers that are each of 0, 1, 2, ...
 pub(super) fn tally(numbers: &Array, len: usize, inclusive: bool) -> Result<Array> {
     if numbers.is_empty() || len == 0 {
@@ -73,14 +82,9 @@ impl Sparse {
         })
     }
 
-    pub(super) fn is_inside(&self, rows: &Array, columns: &Array) -> Expr {
-        rows.expr().cast(U32).lt(self.shape[0]) & columns.expr().cast(U32).lt(self.shape[1])
-    }
-
-    /// Each entry's number in row-major order, as `S64`. One outside the matrix has the number after the last.
     pub(super) fn places(&self) -> Result<Array> {
-        let ([rows, columns], shape) = (self.coordinates()?, self.shape);
-        self.is_inside(&rows, &columns).select(&(rows.expr().cast(S64) * shape[1] + &columns), shape.len()).done()
+        let [rows, columns] = self.coordinates()?;
+        places_in(self.shape, &rows, &columns)
     }
 
     pub fn to_dense(&self) -> Result<Array> {

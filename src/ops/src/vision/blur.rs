@@ -3,8 +3,7 @@
 use ferrofire_core::{Array, Result, Shape, ensure};
 
 use super::working_type;
-use crate::data::from_numbers;
-use crate::data::part;
+use crate::data::{from_numbers, part};
 use crate::expr::{Formula, floating, holding};
 use crate::signal::{Extent, convolve_separable};
 
