@@ -12,8 +12,8 @@ use ferrofire_loops::{transpose, with_type};
 use crate::element::Elements;
 use crate::parallel::{self, piece};
 
-/// The entries of one task.
-const TASK: usize = 1 << 15;
+/// The rows and entries of one task.
+const TASK: usize = 1 << 14;
 /// From so many dense columns, it pays to put their rows side by side, a cache line of them at a time.
 const MANY: usize = 3;
 const LINE: usize = 64;
@@ -52,12 +52,31 @@ impl<'a, T: Number> Rows<'a, T> {
         (self.columns.get(entries.clone()).unwrap_or_default(), self.values.get(entries).unwrap_or_default())
     }
 
+    /// The rows and entries before `row`. It grows, unless a client has made the starts descend.
+    fn work_before(&self, row: usize) -> usize {
+        row + self.values.len().min(self.starts[row] as usize)
+    }
+
     /// Calls `task` with stretches of rows, in parallel.
     fn share(&self, task: impl Fn(Range<usize>) + Sync) {
-        let rows = self.starts.len() - 1;
-        let per_task = TASK.div_ceil(self.values.len() / rows + 1);
-        parallel::for_each(rows.div_ceil(per_task), |n| task(piece(n, per_task, rows)));
+        let cuts = cuts(self.starts.len() - 1, |row| self.work_before(row));
+        parallel::for_each(cuts.len() - 1, |n| task(cuts[n]..cuts[n + 1]));
     }
+}
+
+/// The ends of stretches of rows that have about a task's work each.
+fn cuts(rows: usize, work_before: impl Fn(usize) -> usize) -> Vec<usize> {
+    let (mut cuts, mut first) = (vec![0], 0);
+    while first < rows {
+        let (mut low, mut high, enough) = (first + 1, rows.min(first + TASK), work_before(first) + TASK);
+        while low < high {
+            let middle = low.midpoint(high);
+            if work_before(middle) < enough { low = middle + 1 } else { high = middle }
+        }
+        first = low;
+        cuts.push(first);
+    }
+    cuts
 }
 
 pub fn product(sparse: &Csr, dense: Matrices, count: usize, output: &Buffer) -> Result<()> {
@@ -158,7 +177,7 @@ fn multiply_band<T: Number, const N: usize>(
     );
 }
 
-/// One pass counts each row's entries, and another writes them.
+/// Each task merges its rows where there is room for both terms' entries. Then the gaps are closed.
 pub fn sum(terms: [&Csr; 2]) -> Result<Option<([Buffer; 3], usize)>> {
     with_number!(terms[0].dtype, T => merged::<T>(terms.map(Rows::of), terms[0].sizes[1], terms[0].dtype))
 }
@@ -170,44 +189,59 @@ fn merged<T: Number>([a, b]: [Rows<T>; 2], width: usize, dtype: DType) -> Result
     if !is_whole(&a) || !is_whole(&b) || a.values.len() + b.values.len() >= i32::MAX as usize {
         return Ok(None);
     }
-    let starts_buffer = Buffer::for_elements(device, rows + 1, DType::S32)?;
-    let starts = Elements::<u32>::of(&starts_buffer);
-    a.share(|own| {
-        // SAFETY: each row belongs to one task.
-        for (count, row) in unsafe { starts.slice_mut(own.start + 1..own.end + 1) }.iter_mut().zip(own) {
-            let (mut entries, mut least, mut ascends) = (0, 0, true);
-            merge(a.row(row), b.row(row), |column, _| {
-                (ascends, least, entries) = (ascends & (column as usize >= least), column as usize + 1, entries + 1);
+    let (room_before, cuts) = (
+        |row: usize| (a.starts[row] + b.starts[row]) as usize,
+        cuts(rows, |row| a.work_before(row) + b.work_before(row)),
+    );
+    let [loose_values, loose_columns] =
+        [dtype, DType::S32].map(|own| Buffer::scratch(device, room_before(rows) * own.size()));
+    let (loose, starts_buffer) = ([loose_values?, loose_columns?], Buffer::for_elements(device, rows + 1, DType::S32)?);
+    // SAFETY: each task has rows of its own.
+    let ends =
+        |task: usize| unsafe { Elements::<u32>::of(&starts_buffer).slice_mut(cuts[task] + 1..cuts[task + 1] + 1) };
+    let mut firsts = vec![0; cuts.len()];
+    parallel::chunks(&mut firsts[1..], 1, |task, count| {
+        // SAFETY: and room of its own.
+        let (values, columns) = unsafe { entries::<T>(&loose, room_before(cuts[task])..room_before(cuts[task + 1])) };
+        let (mut done, mut fits) = (0, true);
+        for (row, end) in (cuts[task]..).zip(ends(task)) {
+            let mut least = 0;
+            merge(a.row(row), b.row(row), |column, value| {
+                (columns[done], values[done], done) = (column, value, done + 1);
+                (fits, least) = (fits & (column as usize >= least), column as usize + 1);
             });
-            *count = entries;
-            if !ascends || least > width {
-                is_ordered.store(false, Relaxed);
-            }
+            (*end, fits) = (done as u32, fits & (least <= width));
         }
+        count[0] = done;
+        is_ordered.fetch_and(fits, Relaxed);
     });
     if !is_ordered.into_inner() {
         return Ok(None);
     }
-    // SAFETY: the tasks have ended.
-    let starts = unsafe { starts.slice_mut(0..rows + 1) };
-    starts[0] = 0;
-    (0..rows).for_each(|row| starts[row + 1] += starts[row]);
-    let stored = starts[rows] as usize;
-    let [values, columns] =
-        [Buffer::for_elements(device, stored, dtype)?, Buffer::for_elements(device, stored, DType::S32)?];
-    a.share(|own| {
-        let entries = starts[own.start] as usize..starts[own.end] as usize;
-        // SAFETY: each row belongs to one task.
-        let (columns, values) =
-            unsafe { (Elements::of(&columns).slice_mut(entries.clone()), Elements::of(&values).slice_mut(entries)) };
-        let mut done = 0;
-        own.for_each(|row| {
-            merge(a.row(row), b.row(row), |column, value| {
-                (columns[done], values[done], done) = (column, value, done + 1)
-            })
-        });
+    (1..firsts.len()).for_each(|task| firsts[task] += firsts[task - 1]);
+    let stored = firsts[firsts.len() - 1];
+    let packed = [Buffer::for_elements(device, stored, dtype)?, Buffer::for_elements(device, stored, DType::S32)?];
+    parallel::for_each(cuts.len() - 1, |task| {
+        let (from, own) = (room_before(cuts[task]), firsts[task]..firsts[task + 1]);
+        // SAFETY: each task has entries of its own.
+        let ((loose_values, loose_columns), (values, columns)) =
+            unsafe { (entries::<T>(&loose, from..from + own.len()), entries::<T>(&packed, own)) };
+        values.copy_from_slice(loose_values);
+        columns.copy_from_slice(loose_columns);
+        ends(task).iter_mut().for_each(|end| *end += firsts[task] as u32);
     });
+    // SAFETY: the tasks have ended.
+    unsafe { Elements::<u32>::of(&starts_buffer).slice_mut(0..1)[0] = 0 };
+    let [values, columns] = packed;
     Ok(Some(([values, starts_buffer, columns], stored)))
+}
+
+/// # Safety
+/// Nothing else uses these values and columns.
+#[expect(clippy::mut_from_ref, reason = "the caller's promise")]
+unsafe fn entries<T: Number>([values, columns]: &[Buffer; 2], own: Range<usize>) -> (&mut [T], &mut [u32]) {
+    // SAFETY: the caller's promise.
+    unsafe { (Elements::of(values).slice_mut(own.clone()), Elements::of(columns).slice_mut(own)) }
 }
 
 /// Calls `visit` with the entries of two rows in the order of their columns, and adds those that meet.
