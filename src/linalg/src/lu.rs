@@ -3,6 +3,7 @@
 use faer::linalg::matmul::matmul;
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::traits::ext::ComplexFieldExt;
+use faer::traits::pulp::Arch;
 use faer::{Accum, MatMut, MatRef, Par};
 
 use crate::Field;
@@ -18,7 +19,10 @@ const PARALLEL_FLOPS: usize = 1 << 21;
 
 pub fn factor<T: Field>(a: MatMut<T>, swaps: &mut [i32], par: Par) {
     if a.ncols() <= NARROW || a.nrows().max(a.ncols()) <= TINY || swaps.len() == 1 {
-        return factor_by_columns(a, swaps);
+        return Arch::new().dispatch(
+            #[inline(always)]
+            || factor_by_columns(a, swaps),
+        );
     }
     let par = if a.nrows() * a.ncols() * swaps.len() < PARALLEL_FLOPS { Par::Seq } else { par };
     let half = if swaps.len() > 32 { (swaps.len() / 2).next_multiple_of(16) } else { swaps.len() / 2 };
@@ -43,14 +47,28 @@ pub fn column<T>(matrix: MatMut<'_, T>, number: usize) -> &mut [T] {
     matrix.col_mut(number).try_as_col_major_mut().expect("a column-major matrix").as_slice_mut()
 }
 
+/// The first of the largest elements, or the first of all if none is larger than zero.
+#[inline(always)]
+fn pivot_of<T: Field>(elements: &[T]) -> usize {
+    const LANES: usize = 16;
+    let (zero, larger) = (T::zero_impl().abs1(), |a: T::Real, b: T::Real| if b > a { b } else { a });
+    let ((rounds, rest), mut lanes) = (elements.as_chunks::<LANES>(), [zero; LANES]);
+    for round in rounds {
+        for n in 0..LANES {
+            lanes[n] = larger(lanes[n], round[n].abs1());
+        }
+    }
+    let largest = lanes.into_iter().chain(rest.iter().map(T::abs1)).fold(zero, larger);
+    let holds = |round: &[T; LANES]| round.iter().fold(false, |found, element| found | (element.abs1() == largest));
+    let skipped = LANES * rounds.iter().position(holds).unwrap_or(rounds.len());
+    let found = elements[skipped..].iter().position(|element| element.abs1() == largest);
+    found.filter(|_| largest > zero).map_or(0, |found| skipped + found)
+}
+
+#[inline(always)]
 fn factor_by_columns<T: Field>(mut a: MatMut<T>, swaps: &mut [i32]) {
     for (k, swap) in swaps.iter_mut().enumerate() {
-        let (mut best, mut largest) = (k, T::zero_impl().abs1());
-        for (row, size) in column(a.rb_mut(), k).iter().map(T::abs1).enumerate().skip(k) {
-            if size > largest {
-                (best, largest) = (row, size);
-            }
-        }
+        let best = k + pivot_of(&column(a.rb_mut(), k)[k..]);
         *swap = best as i32 + 1;
         (0..a.ncols()).for_each(|j| column(a.rb_mut(), j).swap(k, best));
         let (pivot, (left, mut right)) = (a[(k, k)], a.rb_mut().split_at_col_mut(k + 1));
@@ -59,11 +77,16 @@ fn factor_by_columns<T: Field>(mut a: MatMut<T>, swaps: &mut [i32]) {
             // Real division is exact where it can be, so that equal rows cancel.
             let divide =
                 |value: T| if T::IS_REAL { T::from_real_impl(&(value.real() / pivot.real())) } else { value * scale };
-            multipliers.iter_mut().for_each(|value| *value = divide(*value));
+            for value in &mut *multipliers {
+                *value = divide(*value);
+            }
         }
         for j in 0..right.ncols() {
             let (above, below) = column(right.rb_mut(), j).split_at_mut(k + 1);
-            below.iter_mut().zip(&*multipliers).for_each(|(value, &multiplier)| *value -= multiplier * above[k]);
+            let top = above[k];
+            for (value, &multiplier) in below.iter_mut().zip(&*multipliers) {
+                *value -= multiplier * top;
+            }
         }
     }
 }

@@ -6,12 +6,14 @@ use faer::linalg::matmul::matmul;
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::traits::ext::{ComplexFieldExt, RealFieldExt};
 use faer::traits::math_utils::{from_real, one, zero};
+use faer::utils::thread::join_raw;
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 
 use crate::Field;
 use crate::lu::column;
 
 const BLOCK: usize = 64;
+const MIN_TERMS: usize = 2048;
 /// Less work than this stays on one thread.
 const PARALLEL_FLOPS: usize = 1 << 21;
 
@@ -35,27 +37,50 @@ pub fn apply<T: Field>(qr: MatRef<T>, taus: &[T], adjoint: bool, mut target: Mat
         let (first, width) = (block * BLOCK, BLOCK.min(taus.len() - block * BLOCK));
         let rows = qr.nrows() - first;
         let par = if rows * width * target.ncols() < PARALLEL_FLOPS { Par::Seq } else { par };
-        let mut v = qr.submatrix(first, first, rows, width).to_owned();
+        // Only the top of V, whose diagonal and upper triangle hold R, needs a copy.
+        let (square, below) = qr.submatrix(first, first, rows, width).split_at_row(width);
+        let mut above = square.to_owned();
         for j in 0..width {
-            column(v.as_mut(), j)[..j].fill(zero());
-            v[(j, j)] = one();
+            column(above.as_mut(), j)[..j].fill(zero());
+            above[(j, j)] = one();
         }
-        let t = couplings(v.as_ref(), &taus[first..][..width], par);
-        let part = target.rb_mut().subrows_mut(first, rows);
-        let [mut along, mut scaled] = [(); 2].map(|()| Mat::<T>::zeros(width, part.ncols()));
-        matmul(along.as_mut(), Accum::Replace, v.adjoint(), part.rb(), one(), par);
+        let (v, (top, rest)) =
+            ([above.as_ref(), below], target.rb_mut().subrows_mut(first, rows).split_at_row_mut(width));
+        let t = couplings(projected(v, v, par), &taus[first..][..width]);
+        let (along, mut scaled) = (projected(v, [top.rb(), rest.rb()], par), Mat::<T>::zeros(width, top.ncols()));
         match adjoint {
             true => matmul(scaled.as_mut(), Accum::Replace, t.adjoint(), along.as_ref(), one(), par),
             false => matmul(scaled.as_mut(), Accum::Replace, t.as_ref(), along.as_ref(), one(), par),
         }
-        matmul(part, Accum::Add, v.as_ref(), scaled.as_ref(), -one::<T>(), par);
+        matmul(top, Accum::Add, v[0], scaled.as_ref(), -one::<T>(), Par::Seq);
+        matmul(rest, Accum::Add, v[1], scaled.as_ref(), -one::<T>(), par);
     }
 }
 
-/// The upper triangle T of a block.
-fn couplings<T: Field>(v: MatRef<T>, taus: &[T], par: Par) -> Mat<T> {
-    let [mut gram, mut t] = [(); 2].map(|()| Mat::<T>::zeros(taus.len(), taus.len()));
-    matmul(gram.as_mut(), Accum::Replace, v.adjoint(), v, one(), par);
+/// `V^H x`, where each comes as its top rows and the rest.
+fn projected<T: Field>(v: [MatRef<T>; 2], x: [MatRef<T>; 2], par: Par) -> Mat<T> {
+    let mut sum = by_halves(v[1], x[1], par);
+    matmul(sum.as_mut(), Accum::Add, v[0].adjoint(), x[0], one(), Par::Seq);
+    sum
+}
+
+/// A result too small to share among threads is summed over halves of its terms.
+fn by_halves<T: Field>(v: MatRef<T>, x: MatRef<T>, par: Par) -> Mat<T> {
+    let [mut sum, mut other] = [(); 2].map(|()| Mat::<T>::new());
+    let (is_small, half) = (x.ncols() <= BLOCK, v.nrows() / 2);
+    if is_small && half >= MIN_TERMS {
+        let ((v_top, v_rest), (x_top, x_rest)) = (v.split_at_row(half), x.split_at_row(half));
+        join_raw(|par| sum = by_halves(v_top, x_top, par), |par| other = by_halves(v_rest, x_rest, par), par);
+        return sum + other;
+    }
+    sum = Mat::zeros(v.ncols(), x.ncols());
+    matmul(sum.as_mut(), Accum::Replace, v.adjoint(), x, one(), if is_small { Par::Seq } else { par });
+    sum
+}
+
+/// The upper triangle T of a block, from `V^H V`.
+fn couplings<T: Field>(gram: Mat<T>, taus: &[T]) -> Mat<T> {
+    let mut t = Mat::<T>::zeros(taus.len(), taus.len());
     for (j, &tau) in taus.iter().enumerate() {
         let (done, mut rest) = t.as_mut().split_at_col_mut(j);
         matmul(
