@@ -74,3 +74,14 @@ def test_a_lazy_input_is_not_stored(af, name, outputs, arguments):
     before = memory(af)[0]
     af.outputs(outputs, f"af_{name}", lazy, *arguments)
     assert memory(af)[0] - before < 1 << 13
+
+
+@pytest.mark.parametrize("dtype", ["f32", "f64"])
+def test_extremes_of_long_lines_with_ties_and_gaps(af, dtype):
+    data = np.round(sample((70_001, 4), dtype) * 3000)
+    data[:50_000, 1], data[::2, 2], data[:, 3] = np.nan, np.nan, np.inf
+    value, index = (a.host().ravel() for a in af.outputs(2, "af_imax", af.upload(data), 0))
+    np.testing.assert_array_equal(value, np.nanmax(data, 0).ravel())
+    np.testing.assert_array_equal(index, np.nanargmax(data, 0).ravel())
+    index = af.outputs(2, "af_imin", af.upload(data), 0)[1].host().ravel()
+    np.testing.assert_array_equal(index, len(data) - 1 - np.nanargmin(data[::-1], 0).ravel())

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use ferrofire_core::{Access, Buffer, Code, Layout, Op, Program, ReduceOp, Result, Shape, Step, Value, View};
 use ferrofire_loops::fold::{self, Fold, LANES, Planes, PlanesMut, part};
+use ferrofire_loops::with_type;
 use smallvec::{SmallVec, smallvec};
 
 use crate::element::Elements;
@@ -18,6 +19,8 @@ use crate::parallel::piece;
 const CHAIN: usize = 128;
 /// Up to this many neighbours are folded by pairs, many groups at a time.
 const SHORT: usize = 64;
+/// From so many segments in a line, it pays to look for the least rank first.
+const MIN_SCREENED: usize = 8;
 /// The bytes of accumulators that a task keeps in the cache.
 const STRIP: usize = 64 << 10;
 
@@ -26,7 +29,7 @@ pub fn fold(program: &Program, [inner, count, outer]: [usize; 3], breadth: usize
     let (mut totals, mut outputs) = (SmallVec::<[Total; 2]>::new(), SmallVec::<[Output; 1]>::new());
     for (&result, view) in program.results.iter().zip(views) {
         match program.steps[result as usize].op {
-            Op::Fold(op, value, label) => totals.push(Total::new(program, op, [value, label], view)),
+            Op::Fold(op, value, label) => totals.push(Total::new(program, op, [value, label], &view.buffer)),
             _ => outputs.push(Output::new(program, result, view)),
         }
     }
@@ -50,7 +53,7 @@ pub fn fold(program: &Program, [inner, count, outer]: [usize; 3], breadth: usize
     if is_short {
         pass.fold_short_groups()
     } else {
-        pass.fold_segments()
+        pass.fold_segments(pass.contenders(program)?.as_deref())
     }
     if segments == 1 {
         return Ok(());
@@ -78,17 +81,9 @@ struct Total<'a> {
 
 impl<'a> Total<'a> {
     #[inline]
-    fn new(program: &Program, op: ReduceOp, values: [Value; 2], output: &'a View) -> Self {
+    fn new(program: &Program, op: ReduceOp, values: [Value; 2], output: &'a Arc<Buffer>) -> Self {
         let (dtype, planes) = (program.dtype(values[0]), 1 + usize::from(op == ReduceOp::Least));
-        Self {
-            op,
-            loops: fold::fold(op, dtype),
-            values,
-            planes,
-            size: dtype.size(),
-            output: &output.buffer,
-            scratch: [None, None],
-        }
+        Self { op, loops: fold::fold(op, dtype), values, planes, size: dtype.size(), output, scratch: [None, None] }
     }
 
     /// The program that folds the totals of its segments.
@@ -182,8 +177,34 @@ impl Pass<'_, '_> {
         });
     }
 
-    /// Writes the `inner` totals of each segment.
-    fn fold_segments(&self) {
+    /// In a search for the least float of a long line: which segments hold it. Only they need labels, which cost most.
+    fn contenders(&self, program: &Program) -> Result<Option<Vec<bool>>> {
+        let (rank, segments) = (self.totals[0].values[0], self.count.div_ceil(self.segment()));
+        let is_search = self.totals.iter().any(|total| total.op == ReduceOp::Least)
+            && self
+                .totals
+                .iter()
+                .all(|total| total.values[0] == rank && matches!(total.op, ReduceOp::Least | ReduceOp::Min));
+        let dtype = program.dtype(rank);
+        if segments < MIN_SCREENED || !is_search || self.inner > 1 || !self.outputs.is_empty() || !dtype.is_real_float()
+        {
+            return Ok(None);
+        }
+        let ranks = Program { code: program.excerpt(&[rank], |_| None), ..program.clone() };
+        let minima = Arc::new(Buffer::scratch(crate::device(), segments * self.outer * dtype.size())?);
+        let totals = &[Total::new(&ranks, ReduceOp::Min, [ranks.results[0]; 2], &minima)];
+        let Self { inner, count, outer, ways, .. } = *self;
+        Pass { plan: &Plan::new(&ranks), totals, outputs: &[], inner, count, outer, ways }.fold_segments(None);
+        Ok(Some(with_type!(dtype, T in float => {
+            // SAFETY: the pass has ended.
+            let lines = unsafe { Elements::<T>::of(&minima).slice(0..segments * self.outer) }.chunks(segments);
+            let leasts = lines.map(|line| (line, line.iter().copied().fold(T::NAN, T::min)));
+            leasts.flat_map(|(line, least)| line.iter().map(move |&own| own == least)).collect()
+        })))
+    }
+
+    /// Writes the `inner` totals of each segment. Those that are not `chosen` count as empty.
+    fn fold_segments(&self, chosen: Option<&[bool]>) {
         let (Self { inner, count, .. }, segment) = (*self, self.segment());
         let widest = STRIP / self.totals.iter().map(|total| total.size).sum::<usize>();
         let strip = inner.min(widest.next_multiple_of(LANES));
@@ -202,8 +223,18 @@ impl Pass<'_, '_> {
                     self.fold_strip(evaluator, n / strips, rows(n / strips), piece(n % strips, strip, inner))
                 });
             }
-            let elements = rows(parts.start).start * inner..rows(parts.end - 1).end * inner;
-            self.fold_neighbouring_segments(evaluator, elements, parts.start, parts.start % segments * segment);
+            let mut fold = |parts: Range<usize>| {
+                let elements = rows(parts.start).start * inner..rows(parts.end - 1).end * inner;
+                self.fold_neighbouring_segments(evaluator, elements, parts.start, parts.start % segments * segment);
+            };
+            let Some(chosen) = chosen else { return fold(parts) };
+            for n in parts {
+                // SAFETY: each segment belongs to one task.
+                self.totals.iter().for_each(|total| total.loops.reset(&mut unsafe { total.output(n..n + 1) }));
+                if chosen[n] {
+                    fold(n..n + 1);
+                }
+            }
         });
     }
 
