@@ -11,9 +11,13 @@ use crate::parallel::copy;
 use crate::parts::{Part, for_each_part};
 use crate::transpose::transpose;
 
-/// The bytes along each side of a tile, where loads cross their memory. Fewer elements are not worth tiles.
-const TILE: [usize; 2] = [1024, 256];
+/// Where loads cross their memory, a tile is so many elements long, to give whole blocks, and so many bytes broad.
+const TILE_LENGTH: usize = 2048;
+const TILE_BREADTH: usize = 128;
+/// Fewer elements are not worth tiles.
 const MIN_TILED: usize = 4096;
+/// Tiles share a side evenly, in whole vectors.
+const VECTOR: usize = 16;
 
 /// A program that is one load may be a plain copy, which needs no plan.
 #[inline]
@@ -48,7 +52,7 @@ pub fn map(program: &Program, views: &[View]) -> Result<()> {
     {
         return map_by_tiles(program, dims, views);
     }
-    Plan::writing(program, &outputs).for_each_block(|evaluator, block| {
+    Plan::only_writing(program, &outputs).for_each_block(|evaluator, block| {
         // SAFETY: the outputs are the program's, blocks are disjoint, and each reads only its own part of an output.
         unsafe { evaluator.run_into(block, &outputs) };
     });
@@ -60,12 +64,14 @@ fn map_by_tiles(program: &Program, dims: [usize; 2], outputs: &[View]) -> Result
     let crosses = |step: &Step| program.crossing_of(step) == Some(dims);
     let crossers: Vec<Step> = program.steps.iter().copied().filter(crosses).collect();
     let size = crossers.iter().map(|step| step.dtype.size()).max().unwrap_or(1);
-    let sides = [0, 1].map(|n| program.shape[dims[n]].min(TILE[n] / size));
+    let most = [TILE_LENGTH, TILE_BREADTH / size];
+    let sides = [0, 1].map(|n| {
+        let extent = program.shape[dims[n]];
+        extent.div_ceil(extent.div_ceil(most[n])).next_multiple_of(VECTOR).min(extent).min(most[n])
+    });
     let others = program.shape.collapsed(dims[0]..dims[0] + 1).collapsed(dims[1]..dims[1] + 1);
-    let tile: Shape = others
-        .leading(TILE[0] * TILE[1] / size / size / sides[0] / sides[1])
-        .with(dims[0], sides[0])?
-        .with(dims[1], sides[1])?;
+    let tile: Shape =
+        others.leading(most[0] * most[1] / sides[0] / sides[1]).with(dims[0], sides[0])?.with(dims[1], sides[1])?;
     let (mut steps, packed) = (program.steps.clone(), program.accesses.len() as u16);
     for (buffer, step) in (program.buffers.len() as u16..).zip(steps.iter_mut().filter(|step| crosses(step))) {
         step.op = Op::Load { buffer, access: packed };

@@ -1,6 +1,6 @@
 //! Spreads numbered tasks over the calling thread and the library's own pool.
 //!
-//! A single task runs on the caller and touches no pool, so a task should be worth waking a thread: some 20 µs.
+//! A single task runs on the caller and touches no pool, so shared work should be worth waking a thread: some 20 µs.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -11,15 +11,20 @@ use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use ferrofire_core::{Lock, Result, host};
+use ferrofire_loops::bypass::Bypass;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use smallvec::SmallVec;
 
 use crate::element::Elements;
+use crate::platform::outruns_caches;
 
 const MAX_THREADS: usize = 1024;
 /// A thread's stack, and some more.
 const THREAD_BYTES: usize = 3 << 20;
-/// The bytes of a copy that one task moves.
-const COPY_TASK: usize = 512 << 10;
+/// The bytes of a copy that are worth sharing.
+const SHARED_COPY: usize = 256 << 10;
+/// Work that is just worth sharing is cut into so many tasks, so that threads end together.
+pub const CUTS: usize = 4;
 
 /// How long a thread looks for more work, or for the others to finish, before it sleeps. Waking takes about as long.
 const PATIENCE: Duration = Duration::from_micros(100);
@@ -138,10 +143,16 @@ pub fn chunks<T: Send + Sync>(items: &mut [T], len: usize, task: impl Fn(usize, 
 /// Copies between slices of one length.
 #[inline]
 pub fn copy(target: &mut [u8], source: &[u8]) {
-    if source.len() <= COPY_TASK {
+    if source.len() <= SHARED_COPY {
         return target.copy_from_slice(source);
     }
-    chunks(target, COPY_TASK, |start, part| part.copy_from_slice(&source[start..][..part.len()]));
+    if !outruns_caches(source.len()) {
+        return chunks(target, SHARED_COPY / CUTS, |start, part| part.copy_from_slice(&source[start..][..part.len()]));
+    }
+    // SAFETY: each part is this task's own, and the bypass ends with it.
+    chunks(target, SHARED_COPY, |start, part| unsafe {
+        Bypass::default().copy(part.as_mut_ptr(), &source[start..][..part.len()]);
+    });
 }
 
 /// Piece number `n`, when `0..total` is cut every `len`.
@@ -150,22 +161,41 @@ pub fn piece(n: usize, len: usize, total: usize) -> Range<usize> {
     n * len..total.min((n + 1) * len)
 }
 
-/// The tasks that fall to one thread. It claims neighbours together, and fewer at a time as the end nears.
+/// The tasks of one thread's share that nobody has claimed. It has a cache line to itself.
+#[repr(align(128))]
+struct Share {
+    next: AtomicUsize,
+    end: usize,
+}
+
+impl Share {
+    /// Neighbours together, and fewer at a time as the end nears.
+    fn claim(&self) -> Option<Range<usize>> {
+        let after = |first: usize| first + (self.end - first).div_ceil(4);
+        let claim = self.next.fetch_update(Relaxed, Relaxed, |first| (first < self.end).then(|| after(first)));
+        claim.map(|first| first..after(first)).ok()
+    }
+}
+
+/// The tasks that fall to one thread: its own share, then what is left of the others'.
+///
+/// A thread has the same share of each pass, so it finds in its own cache what it last read or wrote.
 pub struct Tasks<'a> {
     claimed: Range<usize>,
-    next: &'a AtomicUsize,
-    count: usize,
-    threads: usize,
+    shares: &'a [Share],
+    /// The shares that it has yet to exhaust, numbered round and round.
+    turns: Range<usize>,
 }
 
 impl Iterator for Tasks<'_> {
     type Item = usize;
 
     fn next(&mut self) -> Option<usize> {
-        if self.claimed.is_empty() {
-            let after = |first: usize| first + (self.count - first).div_ceil(4 * self.threads);
-            let claim = self.next.fetch_update(Relaxed, Relaxed, |first| (first < self.count).then(|| after(first)));
-            self.claimed = claim.map(|first| first..after(first)).ok()?;
+        while self.claimed.is_empty() && !self.turns.is_empty() {
+            match self.shares[self.turns.start % self.shares.len()].claim() {
+                Some(claimed) => self.claimed = claimed,
+                None => self.turns.start += 1,
+            }
         }
         self.claimed.next()
     }
@@ -176,11 +206,15 @@ pub fn workers(count: usize, worker: &(dyn Fn(Tasks) + Sync)) {
     thread_local!(static IS_SHARING: Cell<bool> = const { Cell::new(false) });
     // Work within a shared task finds every thread busy.
     let Some(team @ Team { pool: Some(pool), .. }) = (count > 1 && !IS_SHARING.get()).then(team).flatten() else {
-        return worker(Tasks { claimed: 0..count, next: &AtomicUsize::new(count), count, threads: 1 });
+        return worker(Tasks { claimed: 0..count, shares: &[], turns: 0..0 });
     };
-    let (next, panic, threads) = (AtomicUsize::new(0), Lock::new(None), pool.current_num_threads().min(count));
+    let (panic, threads) = (Lock::new(None), pool.current_num_threads().min(count));
+    let start = |share: usize| share * (count / threads) + share.min(count % threads);
+    let shares: SmallVec<[Share; 4]> =
+        (0..threads).map(|n| Share { next: start(n).into(), end: start(n + 1) }).collect();
     let work: &(dyn Fn() + Sync) = &|| {
-        let tasks = Tasks { claimed: 0..0, next: &next, count, threads };
+        let own = pool.current_thread_index().map_or(0, |helper| 1 + helper % (threads - 1));
+        let tasks = Tasks { claimed: 0..0, shares: &shares, turns: own..own + threads };
         IS_SHARING.set(true);
         if let Err(payload) = catch_unwind(AssertUnwindSafe(|| worker(tasks))) {
             panic.replace(Some(payload));

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ffi::c_void;
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 /// Memory that C's `free` takes, since clients' own memory is freed in the same way. Null if there is none.
 #[cfg(unix)]
@@ -62,13 +63,20 @@ fn group_limit(groups: &str, root: &Path) -> usize {
 }
 
 /// At least the bytes of the last-level caches of all processors together.
-pub fn last_level_cache() -> usize {
+pub static LAST_LEVEL_CACHE: LazyLock<usize> = LazyLock::new(|| {
     const UNKNOWN: usize = 32 << 20;
     let caches = fs::read_dir("/sys/devices/system/cpu").into_iter().flatten().flatten().filter_map(|processor| {
         let folder = processor.path().join("cache/index3");
         Some((fs::read(folder.join("shared_cpu_list")).ok()?, number_in(&folder.join("size"))? << 10))
     });
     caches.collect::<HashMap<_, _>>().into_values().reduce(usize::saturating_add).unwrap_or(UNKNOWN)
+});
+
+/// Whether a pass that writes so much, and mostly reads as much again, would leave little of it in the caches.
+#[inline]
+pub fn outruns_caches(bytes: usize) -> bool {
+    const LEAST: usize = 2 << 20;
+    cfg!(target_arch = "x86_64") && bytes > LEAST && bytes > *LAST_LEVEL_CACHE / 3
 }
 
 fn number_in(file: &Path) -> Option<usize> {

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use ferrofire_core::{Array, DType, DeviceRef, Error, Result, Shape, error, host};
 
-/// The bytes that are on the host at a time.
-const PIECE: usize = 8 << 20;
+/// The bytes that are on the host at a time. They stay in the cache between the device and the file.
+const PIECE: usize = 256 << 10;
 
 pub struct Target<'a> {
     /// The client's name for the file.

@@ -4,6 +4,7 @@
 //! rebuilt. Each goes in [`simd::vectorized`], and [`with_type!`] picks its element type.
 
 pub mod arithmetic;
+pub mod bypass;
 pub mod cast;
 pub mod fold;
 pub mod kernel;

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 use ferrofire_core::{Op, Value};
+use ferrofire_loops::bypass::Bypass;
 use ferrofire_loops::kernel::Kernel;
 use smallvec::SmallVec;
 
@@ -43,6 +44,7 @@ pub struct Evaluator<'a, 'program> {
     registers: *mut u8,
     frame: *mut u8,
     prefetcher: Prefetcher,
+    bypass: Option<Bypass>,
     /// The elements of the program, and of the last block.
     total: usize,
     len: usize,
@@ -76,7 +78,8 @@ impl Evaluator<'_, '_> {
         }
         let (total, prefetcher) = (program.shape.len(), Prefetcher::default());
         let frame = registers.wrapping_add(schedule.width * plan.capacity);
-        body(&mut Evaluator { plan, schedule, slots: &mut slots, registers, frame, prefetcher, total, len: 0 });
+        let bypass = plan.bypasses.then(Bypass::default);
+        body(&mut Evaluator { plan, schedule, slots: &mut slots, registers, frame, prefetcher, bypass, total, len: 0 });
     }
 
     /// Calls `visit` with the first result's values over `range`, in order, and the position of each block's first.
@@ -175,26 +178,29 @@ impl Evaluator<'_, '_> {
         let mut places = SmallVec::<[_; 4]>::new();
         for &Output { value, ref stream, is_read } in outputs {
             let (place, home) = (stream.contiguous(&block), self.schedule.homes[value as usize]);
-            if let Some(place) = place.filter(|_| plan.prefetches && !is_read && !home.is_prefetched) {
+            let direct = place.filter(|_| !plan.bypasses);
+            if let Some(place) = direct.filter(|_| plan.prefetches && !is_read && !home.is_prefetched) {
                 let span = behind(place, block.len() * stream.dtype.size());
                 self.prefetcher.follow(plan.streams.len() + places.len(), span, block.len());
             }
             places.push(place);
             if !is_read && !home.lasts {
-                let direct = place.filter(|_| block.len() >= self.schedule.least_len);
+                let direct = direct.filter(|_| block.len() >= self.schedule.least_len);
                 self.slots[value as usize].target =
                     direct.unwrap_or(self.registers.wrapping_add(home.register * plan.capacity));
             }
         }
         self.run(block.clone());
         for (Output { value, stream, .. }, &place) in outputs.iter().zip(&places) {
-            let values = self.slots[*value as usize].values;
-            match place {
-                Some(place) if place.cast_const() == values => {}
-                // SAFETY: the caller's promise; the values are in a register, an input or another output.
-                Some(place) => unsafe { place.copy_from_nonoverlapping(values, block.len() * stream.dtype.size()) },
-                // SAFETY: as above.
-                None => unsafe { stream.store(&block, values) },
+            let values = self.values::<u8>(*value);
+            // SAFETY: the caller's promise; the values are in a register, an input or another output.
+            unsafe {
+                match (place, &self.bypass) {
+                    (Some(place), _) if place.cast_const() == values.as_ptr() => {}
+                    (Some(place), Some(bypass)) => bypass.copy(place, values),
+                    (Some(place), None) => place.copy_from_nonoverlapping(values.as_ptr(), values.len()),
+                    (None, _) => stream.store(&block, values.as_ptr()),
+                }
             }
         }
         self

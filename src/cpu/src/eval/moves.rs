@@ -149,33 +149,15 @@ unsafe fn load<T: Pod>(walk: &Walk, block: &Range<usize>, register: *mut T, read
             move |_| {
                 for row in 0..rows {
                     let (first, row) = (first + row as isize * row_stride, row * pitch);
-                    let fill = read(first);
+                    let write = move |n: usize, value| write(row + n, value);
                     match stride {
-                        0 => {
-                            for n in 0..len {
-                                write(row + n, fill)
-                            }
-                        }
-                        1 if len >= VECTOR => {
-                            // The last vector ends with the run, so no element is left for a scalar loop.
-                            for start in (0..len).step_by(VECTOR).map(|start| start.min(len - VECTOR)) {
-                                let values: [T; VECTOR] = std::array::from_fn(|n| read(first + (start + n) as isize));
-                                (0..VECTOR).for_each(|n| write(row + start + n, values[n]));
-                            }
-                        }
-                        -1 => {
-                            for n in 0..len {
-                                write(row + n, read(first - n as isize))
-                            }
-                        }
-                        2 => {
-                            for n in 0..len {
-                                write(row + n, read(first + 2 * n as isize))
-                            }
-                        }
+                        0 => copy_run::<T, 0>(read, first, len, write),
+                        1 => copy_run::<T, 1>(read, first, len, write),
+                        -1 => copy_run::<T, -1>(read, first, len, write),
+                        2 => copy_run::<T, 2>(read, first, len, write),
                         _ => {
                             for n in 0..len {
-                                write(row + n, read(first + n as isize * stride))
+                                write(n, read(first + n as isize * stride));
                             }
                         }
                     }
@@ -183,6 +165,33 @@ unsafe fn load<T: Pod>(walk: &Walk, block: &Range<usize>, register: *mut T, read
             },
         );
     });
+}
+
+/// A vector at a time. The last ends with the run, so no element is left for a scalar loop.
+#[inline(always)]
+fn copy_run<T: Pod, const STRIDE: isize>(
+    read: impl Fn(isize) -> T,
+    first: isize,
+    len: usize,
+    write: impl Fn(usize, T),
+) {
+    if len < VECTOR {
+        return (0..len).for_each(|n| write(n, read(first + n as isize * STRIDE)));
+    }
+    let mut start = 0;
+    loop {
+        let mut values = [T::zeroed(); VECTOR];
+        for (n, value) in values.iter_mut().enumerate() {
+            *value = read(first + (start + n) as isize * STRIDE);
+        }
+        for (n, value) in values.into_iter().enumerate() {
+            write(start + n, value);
+        }
+        if start + VECTOR == len {
+            return;
+        }
+        start = (start + VECTOR).min(len - VECTOR);
+    }
 }
 
 /// # Safety

@@ -9,14 +9,15 @@ use super::compile::MOST_LANES;
 use super::schedule::{Prepared, Schedule, Traits};
 use super::{Evaluator, Output, Stream};
 use crate::parallel;
+use crate::platform::outruns_caches;
 
 /// The bytes of the L1 cache that a block's registers may take.
 const CACHE_SHARE: usize = 32 << 10;
 const MIN_BLOCK: usize = 128;
 /// Loops hand blocks to each other fastest at so many bytes. A program with one loop, or none, gains from longer ones.
 const BLOCK_BYTES: usize = 4 << 10;
-/// The work of one task, where 1 is a simple step's work on one byte.
-const TASK_COST: usize = 1 << 21;
+/// The work that is worth sharing, where 1 is a simple step's work on one byte.
+const SHARED_COST: usize = 1 << 21;
 /// Data of more bytes than this is unlikely to be in a core's own caches.
 const FAR: usize = 1 << 20;
 
@@ -50,6 +51,8 @@ pub struct Plan<'a> {
     row: usize,
     /// Whether there are buffers beyond the cache.
     pub(super) prefetches: bool,
+    /// Whether the outputs are written past the caches.
+    pub(super) bypasses: bool,
     /// How often the program goes over a large input that it broadcasts.
     laps: usize,
 }
@@ -64,6 +67,16 @@ impl<'a> Plan<'a> {
     #[inline]
     pub fn writing(program: &'a Program, outputs: &[Output<'a>]) -> Self {
         Self::choosing(program, outputs, Prepared::of(program).is_hot(program, program.shape.len()))
+    }
+
+    /// The same, where nothing reads the outputs before the evaluators have ended.
+    #[inline]
+    pub fn only_writing(program: &'a Program, outputs: &[Output<'a>]) -> Self {
+        let mut plan = Self::writing(program, outputs);
+        let size: usize = outputs.iter().map(|output| output.stream.dtype.size()).sum();
+        let is_fresh = |output: &Output| !output.is_read && output.stream.walk.seams().all(|seam| seam >= MIN_BLOCK);
+        plan.bypasses = outruns_caches(size * program.shape.len()) && outputs.iter().all(is_fresh);
+        plan
     }
 
     #[inline(always)]
@@ -91,8 +104,17 @@ impl<'a> Plan<'a> {
         }
         let own = || Held::Own(Box::new(Schedule::new(program, Traits { is_compiled: false, ..traits })));
         let schedule = prepared.schedule(program, traits).map_or_else(own, Held::Kept);
-        let mut plan =
-            Self { program, schedule, streams, capacity: 0, block: 0, row: usize::MAX, prefetches: false, laps: 1 };
+        let mut plan = Self {
+            program,
+            schedule,
+            streams,
+            capacity: 0,
+            block: 0,
+            row: usize::MAX,
+            prefetches: false,
+            bypasses: false,
+            laps: 1,
+        };
         plan.size_blocks(outputs);
         plan
     }
@@ -100,10 +122,10 @@ impl<'a> Plan<'a> {
     /// How many elements are worth a task of their own. It depends on the program, but not on the threads.
     pub fn task_len(&self) -> usize {
         let len = self.program.shape.len();
-        if len.saturating_mul(self.schedule.cost) <= TASK_COST {
+        if len.saturating_mul(self.schedule.cost) <= SHARED_COST {
             return len;
         }
-        (TASK_COST / self.schedule.cost).next_multiple_of(self.block)
+        (SHARED_COST / parallel::CUTS).div_ceil(self.schedule.cost).next_multiple_of(self.block)
     }
 
     /// The most elements that one [`Evaluator::run`] takes. At least 128, unless the program has fewer.

@@ -70,7 +70,7 @@ fn ready_thread() -> Result<()> {
     thread_local!(static IS_READY: Cell<bool> = const { Cell::new(false) });
     if !IS_READY.get() {
         let _turn = ONE_AT_A_TIME.lock();
-        ensure_room(2 * platform::last_level_cache().max(4 << 20) + THREAD_HEAP)?;
+        ensure_room(2 * platform::LAST_LEVEL_CACHE.max(4 << 20) + THREAD_HEAP)?;
         linalg::claim_thread_memory();
         IS_READY.set(true);
     }
