@@ -124,17 +124,25 @@ def integers(low, high, dtype, count=6000, engine=None):
 
 
 @pytest.mark.parametrize(
-    ("low", "high", "dtype"),
-    [(-3, 3, "s8"), (4, 256, "u8"), (0, 3 << 30, "u32"), (-(3 << 61), 3 << 61, "s64"), (2**62, 2**62 + 6, "u64")],
+    ("low", "high", "dtype", "digits"),
+    [
+        (-3, 3, "s8", 4),
+        (4, 1000, "u16", 3),
+        (0, 3 << 30, "u32", 1),
+        (-(3 << 61), 3 << 61, "s64", 1),
+        (2**62, 2**62 + 60000, "u64", 2),
+    ],
 )
 @vouches_for("afx_random_integers")
-def test_random_integers_scale_the_uniform_bits(af, low, high, dtype):
+def test_random_integers_are_digits_of_the_uniform_bits(af, low, high, dtype, digits):
     af.call("af_set_seed", 5)
     got = af.new(*integers(low, high, dtype)).host().ravel()
     af.call("af_set_seed", 5)
-    upper, lower = (af.new("af_randu", 1, dims_of([6000]), TYPE_CODE["u64"]).host().ravel().tolist() for _ in range(2))
-    fractions = [(a << 64) + b * (high - low > 2**32) for a, b in zip(upper, lower)]
-    assert got.dtype == NUMPY[dtype] and got.tolist() == [low + (f * (high - low) >> 128) for f in fractions]
+    span, draw = high - low, ["af_randu", 1, dims_of([6000 // digits]), TYPE_CODE["u64"]]
+    upper, lower = (af.new(*draw).host().ravel().tolist() for _ in range(2))
+    fractions = [(a << 64) + b * (span > 2**32) for a, b in zip(upper, lower)]
+    wanted = [low + (f * span ** (place + 1) >> 128) % span for place in range(digits) for f in fractions]
+    assert got.dtype == NUMPY[dtype] and got.tolist() == wanted
     assert stats.chisquare(np.bincount([(n - low) * 6 // (high - low) for n in got.tolist()])).pvalue > 1e-4
 
 

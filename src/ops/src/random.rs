@@ -1,16 +1,20 @@
 //! Random arrays.
 
+use std::iter::successors;
 use std::sync::Arc;
 
 use ferrofire_core::DType::{self, U64};
 use ferrofire_core::device::{Distribution, Draw, Generator};
 use ferrofire_core::{Array, DeviceRef, Lock, Result, Scalar, Shape, ensure};
 
+use crate::data::join;
 use crate::expr::{Expr, Formula};
 use crate::sort::{sort, sort_index};
 
 /// So many bits leave enough of a key of 64 for ties of three to be unheard of.
 const NUMBER_BITS: usize = 22;
+/// Integers that share one draw. With more, drawing is no longer what costs.
+const MOST_DIGITS: usize = 4;
 
 /// A generator and a position in its stream. A clone is the same engine; [`Engine::retain`] makes another.
 #[derive(Clone, Default)]
@@ -72,16 +76,21 @@ impl Engine {
         let [least, most] = [Scalar::lowest(dtype), Scalar::highest(dtype)].map(|limit| limit.parts()[0]);
         ensure!(low as f64 >= least, Argument, "low is {low}, which {dtype} cannot hold");
         ensure!((high - 1) as f64 <= most, Argument, "high is {high}, but {dtype} ends at {most}");
-        // The whole part of the span times a random fraction, of 64 bits or of 128.
-        let bits = || self.draw(Distribution::Uniform, device, U64, shape).map(|bits| bits.expr());
-        let (fraction, count) = (bits()?, high.abs_diff(low));
-        let span = fraction.scalar(Scalar::from_integer(U64, count.into()));
-        let mut offsets = high_product(&fraction, &span);
+        let (count, len) = (high.abs_diff(low), shape.len());
+        let bits = |shape| self.draw(Distribution::Uniform, device, U64, shape).map(|bits| bits.expr());
+        let finished = |offsets: Expr| (offsets + low).cast(dtype).done();
+        // A value is a digit, in the base of their count, of a random fraction of 64 bits or of 128.
         if count > 1 << 32 {
-            let rest = &fraction * &span;
-            offsets = offsets + (&rest + high_product(&bits()?, &span)).lt(&rest);
+            let fraction = bits(shape)?;
+            let rest = low_product(&fraction, count);
+            return finished(high_product(&fraction, count) + (&rest + high_product(&bits(shape)?, count)).lt(&rest));
         }
-        (offsets + low).cast(dtype).done()
+        let most = (32 / count.next_power_of_two().ilog2().max(1) as usize).min(MOST_DIGITS);
+        let digits = (2..=most).rfind(|digits| len > 0 && len % digits == 0).unwrap_or(1);
+        let fraction = bits(if digits == 1 { shape } else { Shape::new(&[len / digits])? })?;
+        let shifted = successors(Some(fraction), |fraction| Some(low_product(fraction, count))).take(digits);
+        let planes = shifted.map(|fraction| finished(high_product(&fraction, count))).collect::<Result<Vec<_>>>()?;
+        join(1, &planes)?.reshape(shape)
     }
 
     /// The numbers below `len` in a random order, as `U32`.
@@ -110,10 +119,17 @@ impl Engine {
     }
 }
 
+fn low_product(a: &Expr, b: u64) -> Expr {
+    a * a.scalar(Scalar::from_integer(U64, b.into()))
+}
+
 /// The upper 64 bits of the product of two `U64`.
-fn high_product(a: &Expr, b: &Expr) -> Expr {
+fn high_product(a: &Expr, b: u64) -> Expr {
     let halves = |word: &Expr| [word.cast(DType::U32).cast(U64), word >> 32];
-    let ([a_low, a_high], [b_low, b_high]) = (halves(a), halves(b));
-    let [middle, carry] = halves(&(&a_high * &b_low + ((&a_low * b_low) >> 32)));
-    a_high * &b_high + carry + ((a_low * b_high + middle) >> 32)
+    let ([a_low, a_high], [b_low, b_high]) = (halves(a), [b as u32 as u64, b >> 32]);
+    let [middle, carry] = halves(&(low_product(&a_high, b_low) + (low_product(&a_low, b_low) >> 32)));
+    match b_high {
+        0 => carry,
+        _ => low_product(&a_high, b_high) + carry + ((low_product(&a_low, b_high) + middle) >> 32),
+    }
 }

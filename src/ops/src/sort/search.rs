@@ -19,18 +19,20 @@ pub fn search(sorted: &Array, values: &Array, after_equals: bool) -> Result<Arra
         return Ok(Array::zeros(values.device(), U32, values.shape()));
     }
     Array::eval_all(&[sorted.clone(), values.clone()])?;
-    let less = |a: &Array, b: &Array| {
-        Expr::from(binary(Binary::Op(BinaryOp::Lt), a, b, true)) | (b.expr().is_nan() & a.expr().eq(a))
-    };
-    let comes_before = |position: Expr| -> Result<Expr> {
-        let element = sorted.pick(&position.done()?)?;
-        Ok(if after_equals { less(values, &element).eq(0) } else { less(&element, values) })
+    // Every comparison with NaN is false.
+    let comes_before = |position: &Expr| -> Result<Expr> {
+        let element = sorted.pick(&position.clone().done()?)?;
+        let at_most = |a, b| Expr::from(binary(Binary::Op(BinaryOp::Le), a, b, true));
+        Ok(match after_equals {
+            true => at_most(&element, values) | values.expr().is_nan(),
+            false => at_most(values, &element).lt(element.expr().eq(&element)),
+        })
     };
     let mut first = Array::zeros(values.device(), DType::index_for(left), values.shape()).expr();
     while left > 1 {
-        let half = left / 2;
-        first = comes_before(&first + (half - 1))?.select(&(&first + half), &first);
-        left -= half;
+        let middle = &first + left / 2;
+        first = comes_before(&middle)?.select(&middle, &first);
+        left -= left / 2;
     }
-    (&first + comes_before(first.clone())?).cast(U32).done()
+    (&first + comes_before(&first)?).cast(U32).done()
 }
