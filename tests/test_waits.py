@@ -15,6 +15,9 @@ WAITS = {
     "af_sort": 0,
     "af_fft2": 0,
     "af_iir": 0,
+    "af_convolve2": 0,
+    "af_dilate": 0,
+    "af_canny": 0,
     "af_cholesky": 1,
     "af_sum_all": 1,
     "af_imax_all": 1,
@@ -31,6 +34,8 @@ def test_the_waits_of_each_call(script, tmp_path):
         af.new("af_matmul", a, a, 0, 0), af.outputs(3, "af_lu", a), af.outputs(3, "af_qr", a), af.new("af_where", a)
         af.new("af_inverse", a, 0), af.new("af_solve", a, a, 0), af.new("af_cholesky", index, a, True)
         af.new("af_sort", a, 0, True), af.new("af_fft2", a, 1.0, 0, 0), af.new("af_iir", taps, taps, a)
+        af.new("af_convolve2", a, taps, 0, 0), af.new("af_dilate", a, constant(af, 1, [15, 15]))
+        af.new("af_canny", a, 0, 0.1, 0.3, 3, False)
         af.call("af_sum_all", real, imaginary, a), af.call("af_imax_all", real, imaginary, index, a)
     """
     script(text, AF_TRACE_FILE=str(path))

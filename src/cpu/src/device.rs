@@ -56,6 +56,10 @@ impl Shortcuts for Cpu {
         scatter::fold_at(program, op, output);
     }
 
+    fn spread(&self, program: &Program, bins: [usize; 3], output: &Buffer) {
+        histogram::spread(program, bins, output);
+    }
+
     fn sparse_sum(&self, terms: [&Csr; 2]) -> Result<Option<([Buffer; 3], usize)>> {
         linear::sparse_sum(terms)
     }

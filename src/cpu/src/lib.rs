@@ -12,7 +12,7 @@ mod histogram;
 mod info;
 mod linear;
 mod map;
-pub mod parallel;
+mod parallel;
 mod parts;
 mod platform;
 mod random;

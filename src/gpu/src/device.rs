@@ -124,7 +124,7 @@ impl Memory for Gpu {
 
     fn download(&self, target: &mut [u8], source: &Buffer, offset: usize) -> Result<()> {
         let _spans = (trace::span("wait", "download"), trace::transfer("download", target.len()));
-        self.driver.download(target, source.address(), offset)
+        self.staging.download(&*self.driver, target, source.address(), offset)
     }
 
     fn copy(&self, target: &Buffer, to: usize, source: &Buffer, from: usize, bytes: usize) -> Result<()> {

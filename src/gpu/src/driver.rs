@@ -55,7 +55,7 @@ pub trait Driver: Any + Send + Sync {
 
     fn trim(&self) {}
 
-    /// Host memory that uploads leave from quickly, for as long as the process lasts.
+    /// Host memory that transfers reach quickly, for as long as the process lasts.
     fn staging_memory(&self, bytes: usize) -> Result<&'static mut [u8]> {
         host::zeroed(bytes).map(Vec::leak)
     }

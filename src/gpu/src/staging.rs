@@ -1,4 +1,5 @@
-//! Uploads that do not wait for the queue. Their bytes are copied into one half of a ring, and sent from there.
+//! Uploads that do not wait for the queue: their bytes are copied into one half of a ring, and sent from there. And short
+//! downloads, which end sooner in the driver's own memory.
 
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use crate::Driver;
 /// A longer upload takes more time to copy than to wait for.
 const HALF: usize = 4 << 20;
 const ALIGNMENT: usize = 64;
+const LANDING: usize = 4 << 10;
 
 /// Bytes that stay as they are until the queue has read them. Only [`Staging`] can promise that.
 #[derive(Clone, Copy)]
@@ -22,7 +24,10 @@ impl<'a> Staged<'a> {
 }
 
 #[derive(Default)]
-pub struct Staging(Lock<Ring>);
+pub struct Staging {
+    ring: Lock<Ring>,
+    landing: Lock<&'static mut [u8]>,
+}
 
 #[derive(Default)]
 struct Ring {
@@ -40,7 +45,7 @@ impl Staging {
             let _span = trace::span("wait", "upload");
             return driver.upload(target, offset, Staged(source)).and_then(|()| driver.synchronize());
         }
-        let ring = &mut *self.0.lock();
+        let ring = &mut *self.ring.lock();
         if ring.memory.is_empty() {
             ring.memory = driver.staging_memory(2 * HALF)?;
         }
@@ -54,8 +59,20 @@ impl Staging {
         driver.upload(target, offset, Staged(staged))
     }
 
+    pub fn download(&self, driver: &dyn Driver, target: &mut [u8], source: Address, offset: usize) -> Result<()> {
+        if target.len() > LANDING {
+            return driver.download(target, source, offset);
+        }
+        let landing = &mut *self.landing.lock();
+        if landing.is_empty() {
+            *landing = driver.staging_memory(LANDING)?;
+        }
+        let landed = &mut landing[..target.len()];
+        driver.download(landed, source, offset).map(|()| target.copy_from_slice(landed))
+    }
+
     /// Lets go of the queue.
     pub fn close(&self) {
-        self.0.replace(Ring::default());
+        self.ring.replace(Ring::default());
     }
 }

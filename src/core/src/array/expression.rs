@@ -220,6 +220,19 @@ impl Array {
         Self::program(&[values, positions])?.consume("scatter", values.bytes(), fold)
     }
 
+    /// [`crate::device::Shortcuts::spread`] of these weights, if the device has that.
+    pub fn spread_at(&self, [x, y, z]: [&Self; 3], bins: [usize; 3]) -> Result<Option<Self>> {
+        let Some(shortcuts) = self.device().shortcuts() else { return Ok(None) };
+        let shape = Shape::new(&[bins[0], bins[1], bins[2], self.shape().split(0..2)[2]])?;
+        let spread = |output: &Buffer| {
+            Self::program(&[self, x, y, z])?.consume("histogram", output.bytes(), |program| {
+                shortcuts.spread(program, bins, output);
+                Ok(())
+            })
+        };
+        Self::generate(self.device(), DType::F32, shape, spread).map(Some)
+    }
+
     /// The numbers, as a `U32` column, of the elements of this `B8` array that are not zero. It has 1 to 2^32.
     pub fn compact(&self) -> Result<Self> {
         let program = Self::program(&[self])?;

@@ -16,6 +16,11 @@ pub struct Scan {
 
 /// No output overlaps memory that the program reads, except that a map may read the very element that it writes.
 pub trait Fused {
+    /// Lets a device that compiles kernels see the maps and reductions that are to come, without running them.
+    ///
+    /// Their memory need not exist yet.
+    fn rehearse(&'static self, _passes: &mut dyn FnMut()) {}
+
     /// Writes each of the program's results to its output, which has the program's shape and any strides.
     fn map(&'static self, program: &Program, outputs: &[View]) -> Result<()>;
 

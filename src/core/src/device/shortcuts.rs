@@ -25,6 +25,10 @@ pub trait Shortcuts {
     /// The values are `F64`, `S64` or `U64`, and every number lies in the buffer. Extremes pass over NaN.
     fn fold_at(&self, program: &Program, op: ReduceOp, output: &Buffer);
 
+    /// Gives each matrix of a program a box of `bins`, and shares each of its first results among the eight bins around
+    /// the place that the other three name. All are `F32`. A place is from 0 to the count of bins, which is bin 0 again.
+    fn spread(&self, program: &Program, bins: [usize; 3], output: &Buffer);
+
     /// The values, starts and columns of the sum, and its entries. `None` unless each row's columns ascend.
     fn sparse_sum(&self, terms: [&Csr; 2]) -> Result<Option<([Buffer; 3], usize)>>;
 }

@@ -6,16 +6,20 @@ use smallvec::SmallVec;
 
 use super::listing::Listing;
 use crate::graph::Kind;
-use crate::plan::{Entry, Piece, Plan, Reason, Source, Target};
-use crate::{Buffer, DType, DeviceRef, Layout, Program, Result, Scalar, Shape, View};
+use crate::plan::{Entry, Pass, Piece, Plan, Reason, Source, Target};
+use crate::{Address, Buffer, DType, DeviceRef, Layout, Program, Result, Scalar, Shape, View};
 
 /// Each node is stored as soon as its pass is queued, so a failure leaves every array with its values.
 ///
 /// Memory is overwritten only if the thread `is_alone`.
 pub fn execute(device: DeviceRef, plan: &Plan, listing: &mut Listing, is_alone: bool) -> Result<Option<Program>> {
     plan.repeatable.iter().for_each(|&n| listing.note_computed(n));
-    let mut callers = None;
-    for pass in &plan.passes {
+    let (mut callers, mut compilations) = (None, Some(device.compilations()));
+    for (number, pass) in plan.passes.iter().enumerate() {
+        // Where one kernel was new, the next ones mostly are.
+        if number > 0 && compilations.take_if(|before| *before != device.compilations()).is_some() {
+            device.rehearse(&mut || plan.passes[number..].iter().for_each(|pass| rehearse(device, pass, listing)));
+        }
         match pass.target {
             Target::Fresh(ref entries) => {
                 let mut buffers = SmallVec::<[Arc<Buffer>; 2]>::new();
@@ -57,10 +61,35 @@ pub fn execute(device: DeviceRef, plan: &Plan, listing: &mut Listing, is_alone: 
     Ok(callers)
 }
 
+/// A kernel depends on a buffer's size and alignment at most, so those that do not exist yet need no memory.
+fn rehearse(device: DeviceRef, pass: &Pass, listing: &Listing) {
+    let buffer = |n: usize| {
+        let Entry { dtype, shape, .. } = listing.outline[n];
+        let bytes = (shape.len() * dtype.size()).next_multiple_of(device.pool().step());
+        listing.node(n).buffer().cloned().unwrap_or_else(|| Arc::new(Buffer::borrowed(device, Address(0), bytes)))
+    };
+    for piece in pass.pieces.iter().filter(|piece| !piece.outputs.is_empty() && !piece.space.is_empty()) {
+        let view = |&(n, layout): &(usize, Layout)| {
+            let offset = if matches!(pass.target, Target::Write { .. }) { listing.outline.offset(n) } else { 0 };
+            View { buffer: buffer(n), layout: Layout { offset: layout.offset.wrapping_add(offset), ..layout } }
+        };
+        let (program, outputs) = (bind_to(piece, listing, buffer), piece.outputs.iter().map(view).collect::<Vec<_>>());
+        _ = match &piece.dims {
+            Some(dims) => device.reduce(&program, dims.clone(), &outputs),
+            None => device.map(&program, &outputs),
+        };
+    }
+}
+
 #[inline]
 fn bind(piece: &Piece, listing: &Listing) -> Program {
+    bind_to(piece, listing, |n| Arc::clone(listing.buffer(n)))
+}
+
+#[inline]
+fn bind_to(piece: &Piece, listing: &Listing, buffer: impl Fn(usize) -> Arc<Buffer>) -> Program {
     let mut program = Program::new(piece.space, piece.code.clone());
-    program.buffers.extend(piece.buffers.iter().map(|&n| Arc::clone(listing.buffer(n))));
+    program.buffers.extend(piece.buffers.iter().copied().map(buffer));
     program.scalars.extend(piece.scalars.iter().map(|&source| match source {
         Source::Zero(dtype) => Scalar::from_integer(dtype, 0),
         Source::Entry(n) => match listing.outline[n].kind {

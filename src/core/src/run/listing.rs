@@ -1,7 +1,6 @@
 //! Lists a graph's nodes in order, as the planner's outline.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -11,7 +10,7 @@ use super::Claim;
 use crate::graph::{Kind, Mark, Node, Recipe, Shared};
 use crate::plan::{Entry, Outline};
 use crate::sync::Counted;
-use crate::{Buffer, DType, Shape};
+use crate::{Buffer, DType, Mixing, Shape};
 
 /// Up to so many nodes, a search is quicker than hashing.
 const FEW: usize = 24;
@@ -190,24 +189,5 @@ impl Listing {
             self.numbers.extend(fresh.filter_map(|n| Some((self.nodes[n].0.as_ref()?.as_ptr().addr(), n))));
         }
         count - 1
-    }
-}
-
-/// A quick hash of words that no client chooses.
-pub type Mixing = BuildHasherDefault<Mixer>;
-
-#[derive(Default)]
-pub struct Mixer(u64);
-
-impl Hasher for Mixer {
-    #[inline]
-    fn write(&mut self, bytes: &[u8]) {
-        for &word in bytes.as_chunks().0 {
-            self.0 = (self.0.rotate_left(5) ^ u64::from_ne_bytes(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        }
-    }
-
-    fn finish(&self) -> u64 {
-        self.0.rotate_left(26)
     }
 }

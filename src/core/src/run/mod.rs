@@ -12,18 +12,18 @@ use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub use execute::copied;
-use listing::{Listing, Mixing};
+use listing::Listing;
 pub use watch::{Claim, Turn, Watch};
 
 use crate::graph::{Kind, Mark, Node, Shared};
 use crate::plan::{self, Limits, Plan};
-use crate::{DeviceRef, ErrorKind, Program, Result, Shape, device};
+use crate::{DeviceRef, ErrorKind, Mixing, Program, Result, Shape, device};
 
 /// A graph deeper than this is cut, which bounds its memory and the recursion that frees it.
 pub const MAX_DEPTH: u32 = 96;
 const MAX_PENDING: usize = 32;
 const MAX_PROMISED: usize = 64;
-const MAX_PLANS: usize = 256;
+const MAX_PLANS: usize = 1024;
 /// A lazy array may keep alive so many times its own size that nothing else needs.
 const MAX_PINNING: usize = 4;
 

@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use super::listing::Mixing;
 use crate::graph::{Mark, Node, Shared};
-use crate::{DeviceRef, Lock};
+use crate::{DeviceRef, Lock, Mixing};
 
 /// Smaller buffers are not worth the bookkeeping.
 const LARGE: usize = 128 << 10;

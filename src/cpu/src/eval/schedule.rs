@@ -2,8 +2,10 @@
 //!
 //! It depends on no size or address, so the code of a program keeps it.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use ferrofire_core::{BinaryOp, Code, Op, Step, UnaryOp, Value};
 use ferrofire_loops::kernel::{Kernel, Single};
@@ -19,6 +21,7 @@ pub const SLOW: usize = 10;
 const WORTH_COMPILING: usize = 1 << 22;
 /// The elements that take as long as calling a step's loop.
 const CALL: usize = 100;
+const MAX_SHARED: usize = 1024;
 
 /// `AF_CPU_JIT` decides for every program, if it is set.
 static COMPILES: LazyLock<Option<bool>> = LazyLock::new(|| std::env::var_os("AF_CPU_JIT").map(|value| value != "0"));
@@ -34,25 +37,45 @@ pub struct Traits {
 }
 
 /// What the CPU keeps with a program's code.
-#[derive(Default)]
 pub struct Prepared {
-    schedules: [OnceLock<(Traits, Schedule)>; 4],
-    work: AtomicUsize,
+    schedules: Arc<Schedules>,
     pub stages: OnceLock<Option<Stages>>,
+}
+
+/// What all codes with the same steps share, so that a loop whose sizes change compiles once.
+#[derive(Default)]
+struct Schedules {
+    known: [OnceLock<(Traits, Schedule)>; 6],
+    work: AtomicUsize,
+}
+
+impl Schedules {
+    #[cold]
+    fn of(code: &Code) -> Arc<Self> {
+        type Known = HashMap<(Vec<Step>, Vec<Value>), Arc<Schedules>>;
+        thread_local!(static KNOWN: RefCell<Known> = RefCell::default());
+        let find = |known: &mut Known| {
+            if known.len() == MAX_SHARED {
+                known.clear();
+            }
+            Arc::clone(known.entry((code.steps.clone(), code.results.clone())).or_default())
+        };
+        KNOWN.try_with(|known| find(&mut known.borrow_mut())).unwrap_or_default()
+    }
 }
 
 impl Prepared {
     #[inline]
     pub fn of(code: &Code) -> &Self {
-        code.prepared(Self::default)
+        code.prepared(|| Self { schedules: Schedules::of(code), stages: OnceLock::new() })
     }
 
     /// Counts a run over `len` elements, and tells whether the code has by now run long enough to repay compiling.
     #[inline]
     pub(super) fn is_hot(&self, code: &Code, len: usize) -> bool {
-        let work = self.work.load(Relaxed).saturating_add((len + CALL).saturating_mul(code.steps.len()));
-        if self.work.load(Relaxed) < WORTH_COMPILING {
-            self.work.store(work, Relaxed);
+        let work = self.schedules.work.load(Relaxed).saturating_add((len + CALL).saturating_mul(code.steps.len()));
+        if self.schedules.work.load(Relaxed) < WORTH_COMPILING {
+            self.schedules.work.store(work, Relaxed);
         }
         COMPILES.unwrap_or(work >= WORTH_COMPILING)
     }
@@ -60,7 +83,8 @@ impl Prepared {
     /// `None` once it has no room for another.
     #[inline]
     pub(super) fn schedule(&self, code: &Code, traits: Traits) -> Option<&Schedule> {
-        let known = self.schedules.iter().map(|place| place.get_or_init(|| (traits, Schedule::new(code, traits))));
+        let known =
+            self.schedules.known.iter().map(|place| place.get_or_init(|| (traits, Schedule::new(code, traits))));
         known.into_iter().find(|(own, _)| *own == traits).map(|(_, schedule)| schedule)
     }
 }

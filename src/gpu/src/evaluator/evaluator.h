@@ -14,6 +14,12 @@
 // Where the program folds, it also takes the totals of the neighbours' lines, as Known. For step n those are
 // totaln[lane], and the Results have its operands as valuen[lane] and labeln[lane].
 #define EVALUATE_KNOWING(known, before, within, after) evaluate(PROGRAM_ARGUMENTS, before, within, after, known)
+// The same as EVALUATE, into an element of an array. Mesa (22.3 and 25.0) assigns a whole struct there wrongly.
+#define EVALUATE_INTO(kept, before, within, after) \
+    do { \
+        const Results evaluated = EVALUATE(before, within, after); \
+        COPY_RESULTS(kept, evaluated) \
+    } while (0)
 // Writes Results to the outputs that have the program's shape, leaving out the junk.
 #define STORE(results, before, within, after) store(PROGRAM_ARGUMENTS, results, before, within, after)
 

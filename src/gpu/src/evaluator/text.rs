@@ -44,6 +44,9 @@ impl Evaluator<'_> {
             writeln!(f, "#define R{n} {}", self.program.dtype(result))?;
             fields += &format!("R{n} r{n}[WIDTH]; ");
         }
+        let copies: String =
+            (0..self.program.results.len()).map(|n| format!(" to.r{n}[lane] = from.r{n}[lane];")).collect();
+        writeln!(f, "#define COPY_RESULTS(to, from) {EACH_LANE} {{{copies} }}")?;
         for (n, _, values) in self.folds() {
             let [value, label] = values.map(|value| self.program.dtype(value));
             fields += &format!("{value} value{n}[WIDTH]; {label} label{n}[WIDTH]; ");

@@ -15,7 +15,7 @@ KERNEL histogram(GLOBAL u32 *output, u32 bins, Divisor parts, s32 turns, PROGRAM
     for (s32 turn = 0; turn < turns; turn += UNROLLING) {
         Results results[UNROLLING];
         const Index at = first + (Index)turn * (GROUP_SIZE * WIDTH);
-        EACH(n, UNROLLING) results[n] = EVALUATE(0, LESSER(at + n * (GROUP_SIZE * WIDTH), last), slice);
+        EACH(n, UNROLLING) EVALUATE_INTO(results[n], 0, LESSER(at + n * (GROUP_SIZE * WIDTH), last), slice);
         EACH(n, UNROLLING) EACH(lane, WIDTH) {
             const u32 bin = results[n].r0[lane];
             if (at + n * (GROUP_SIZE * WIDTH) + lane < WITHIN && bin < bins) atomic_add(&counts[bin], 1u);

@@ -33,7 +33,7 @@ KERNEL map(TARGET BAND PROGRAM_PARAMETERS) {
 #if TURNS > 1
     if (first + (TURNS - 1) * STRIDE < WITHIN) {
         Results results[TURNS];
-        UNROLLED for (int turn = 0; turn < TURNS; turn++) results[turn] = EVALUATE(0, first + turn * STRIDE, 0);
+        UNROLLED for (int turn = 0; turn < TURNS; turn++) EVALUATE_INTO(results[turn], 0, first + turn * STRIDE, 0);
         UNROLLED for (int turn = 0; turn < TURNS; turn++) {
             WRITE(results[turn], first + turn * STRIDE);
         }

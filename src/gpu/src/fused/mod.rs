@@ -30,6 +30,10 @@ impl Fused for Gpu {
         self.groups.fit(|| reduce::reduce(self, program, dims.clone(), outputs))
     }
 
+    fn rehearse(&'static self, passes: &mut dyn FnMut()) {
+        Gpu::rehearse(self, passes);
+    }
+
     fn holds_lines(&self, shape: &Shape, dims: Range<usize>, size: usize) -> bool {
         reduce::holds_lines(self, shape, dims, size)
     }

@@ -1,9 +1,9 @@
 //! Folds a program along some dimensions. Long folds leave partial results, which another pass folds.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use ferrofire_core::{Buffer, Code, Layout, Op, Program, ReduceOp, Result, Shape, Step, Value, View};
+use ferrofire_core::{Access, Buffer, Code, Counted, Layout, Op, Program, ReduceOp, Result, Shape, Step, Value, View};
 use smallvec::SmallVec;
 
 use crate::Gpu;
@@ -76,7 +76,7 @@ pub fn holds_lines(gpu: &Gpu, shape: &Shape, dims: Range<usize>, size: usize) ->
 }
 
 pub fn reduce(gpu: &'static Gpu, program: &Program, dims: Range<usize>, outputs: &[View]) -> Result<()> {
-    let (lengths, &Folds { size, is_staged }) =
+    let (lengths, &Folds { size, is_staged, ref halves }) =
         (program.shape.split(dims.clone()), program.prepared(|| Folds::of(program)));
     let mut plan = Plan::new(lengths, size, gpu.group_size());
     // The planner may have asked about another size, where the order does not matter.
@@ -87,9 +87,19 @@ pub fn reduce(gpu: &'static Gpu, program: &Program, dims: Range<usize>, outputs:
         return launch(gpu, program, dims, &plan, is_staged, outputs);
     }
     let shape = Shape::new(&[lengths[0], plan.groups[1], lengths[2]])?;
-    let Halves { first, first_outputs, second, second_outputs } = Halves::of(gpu, program, shape, outputs)?;
-    launch(gpu, &first, dims, &plan, false, &first_outputs)?;
-    reduce(gpu, &second, 1..2, &second_outputs)
+    let halves = halves.get_or_init(|| Halves::of(program));
+    let mut second = Program::new(shape, halves.second.clone());
+    for step in halves.second.steps.iter().filter(|step| matches!(step.op, Op::Load { .. })) {
+        second.buffers.push(Arc::new(Buffer::scratch(gpu, shape.len() * step.dtype.size())?));
+        second.accesses.push(Access::packed(shape));
+    }
+    let is_fold = |n: &usize| matches!(program.steps[program.results[*n] as usize].op, Op::Fold(..));
+    let (totals, others): (SmallVec<[usize; 4]>, SmallVec<[usize; 4]>) = (0..outputs.len()).partition(is_fold);
+    let partials =
+        second.buffers.iter().map(|buffer| View { buffer: Arc::clone(buffer), layout: Layout::packed(shape) });
+    let first_outputs: SmallVec<[View; 2]> = others.iter().map(|&n| outputs[n].clone()).chain(partials).collect();
+    launch(gpu, &Program { code: halves.first.clone(), ..program.clone() }, dims, &plan, false, &first_outputs)?;
+    reduce(gpu, &second, 1..2, &totals.iter().map(|&n| outputs[n].clone()).collect::<SmallVec<[View; 2]>>())
 }
 
 struct Folds {
@@ -97,6 +107,7 @@ struct Folds {
     size: usize,
     /// Whether a step uses a total.
     is_staged: bool,
+    halves: OnceLock<Halves>,
 }
 
 impl Folds {
@@ -109,53 +120,39 @@ impl Folds {
         Self {
             size: sizes.max().map_or(1, |(_, size)| size),
             is_staged: code.steps.iter().any(|step| step.op.operands().any(is_fold)),
+            halves: OnceLock::new(),
         }
     }
 }
 
-/// A program that leaves the totals of parts of its lines, and one that folds those.
+/// Code whose last results are the totals of parts of its lines, and code that loads and folds those.
 struct Halves {
-    first: Program,
-    first_outputs: SmallVec<[View; 2]>,
-    second: Program,
-    second_outputs: SmallVec<[View; 2]>,
+    first: Counted<Code>,
+    second: Counted<Code>,
 }
 
 impl Halves {
-    fn of(gpu: &'static Gpu, program: &Program, shape: Shape, outputs: &[View]) -> Result<Self> {
-        let (mut steps, mut results, mut folds) = (program.steps.clone(), Vec::new(), Vec::new());
-        let (mut first_outputs, mut second_outputs, mut partials) = (SmallVec::new(), SmallVec::new(), Vec::new());
-        for (&result, output) in program.results.iter().zip(outputs) {
+    fn of(code: &Code) -> Self {
+        let (mut steps, mut results, mut partials, mut folds) =
+            (code.steps.clone(), Vec::new(), Vec::new(), Vec::new());
+        for &result in &code.results {
             let Step { dtype, op: Op::Fold(op, value, _) } = steps[result as usize] else {
                 results.push(result);
-                first_outputs.push(output.clone());
                 continue;
             };
-            // A part's label counts for as much as its least rank.
-            let rank = (op == ReduceOp::Least).then(|| {
-                steps.push(Step { dtype: program.dtype(value), op: Op::Fold(ReduceOp::Min, value, value) });
-                steps.len() as Value - 1
-            });
             let first = partials.len() as Value;
-            for total in rank.into_iter().chain([result]) {
-                let dtype = steps[total as usize].dtype;
-                let buffer = Arc::new(Buffer::scratch(gpu, shape.len() * dtype.size())?);
-                results.push(total);
-                first_outputs.push(View { buffer: Arc::clone(&buffer), layout: Layout::packed(shape) });
-                partials.push((dtype, buffer));
+            // A part's label counts for as much as its least rank.
+            if op == ReduceOp::Least {
+                partials.push(steps.len() as Value);
+                steps.push(Step { dtype: steps[value as usize].dtype, op: Op::Fold(ReduceOp::Min, value, value) });
             }
+            partials.push(result);
             folds.push(Step { dtype, op: Op::Fold(op, first, partials.len() as Value - 1) });
-            second_outputs.push(output.clone());
         }
-        let mut second = Program::loading(shape, partials);
-        let totals = (second.steps.len() as Value..).take(folds.len()).collect();
-        second.code = Code::new([&second.steps[..], &folds].concat(), totals);
-        Ok(Self {
-            first: Program { code: Code::new(steps, results), ..program.clone() },
-            first_outputs,
-            second,
-            second_outputs,
-        })
+        let load = |(n, &total): (u16, &Value)| Step { op: Op::Load { buffer: n, access: n }, ..steps[total as usize] };
+        let totals = (partials.len() as Value..).take(folds.len()).collect();
+        let second = Code::new((0..).zip(&partials).map(load).chain(folds).collect(), totals);
+        Self { first: Code::new(steps, [results, partials].concat()), second }
     }
 }
 

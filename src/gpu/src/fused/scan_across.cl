@@ -17,7 +17,7 @@ KERNEL scan_across(GLOBAL R0 *output, OTHERS, s32 span, s64 parts, PROGRAM_PARAM
     Segment own = segment(IDENTITY, false);
     for (Index row = part * span; row < end; row += UNROLLING) {
         Results results[UNROLLING];
-        EACH(n, UNROLLING) results[n] = EVALUATE(before, LESSER(row + n, end - 1), after);
+        EACH(n, UNROLLING) EVALUATE_INTO(results[n], before, LESSER(row + n, end - 1), after);
         EACH(n, UNROLLING) if (row + n < end) {
 #if TOTALS
             own = joined(own, segment(results[n].r0[0], HEAD(results[n], 0)));

@@ -36,7 +36,10 @@ INLINE Segment joined(Segment a, Segment b) {
 
 // Takes one more element into `own`, and returns its place in the output, given all that came before `own`.
 INLINE R0 advance(Segment *own, R0 carry, R0 value, bool is_head) {
-    const Segment earlier = joined(*own, segment(IDENTITY, is_head));
-    *own = joined(*own, segment(value, is_head));
-    return joined(segment(carry, false), INCLUSIVE ? *own : earlier).value;
+    const R0 earlier = is_head ? IDENTITY : own->value;
+    own->value = combined(earlier, value);
+#if SEGMENTED
+    own->has_head |= is_head;
+#endif
+    return combined(HAS_HEAD(*own) ? IDENTITY : carry, INCLUSIVE ? own->value : earlier);
 }

@@ -11,7 +11,7 @@ KERNEL tiles(Divisor down, Divisor across, PROGRAM_PARAMETERS) {
     if (before >= BEFORE) return;
     UNROLLED_BY(1) for (int round = 0; round < BREADTH; round += TURNS * DEPTH) {
         Results results[TURNS];
-        EACH(turn, TURNS) results[turn] = EVALUATE(before, LESSER(first + round + turn * DEPTH, WITHIN - 1), after);
+        EACH(turn, TURNS) EVALUATE_INTO(results[turn], before, LESSER(first + round + turn * DEPTH, WITHIN - 1), after);
         EACH(turn, TURNS) {
             const Index within = first + round + turn * DEPTH;
             if (within < WITHIN) STORE(results[turn], before, within, after);

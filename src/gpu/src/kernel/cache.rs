@@ -2,34 +2,39 @@
 
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use ferrofire_core::{Lock, Result};
+use ferrofire_core::{Lock, Mixing, Result};
 use smallvec::SmallVec;
 
 use crate::Kernel;
 
-/// All that a kernel's text depends on. It keeps the bytes that a hash would digest, so two keys never collide.
+/// All that a kernel's text depends on. It keeps the words that a hash would digest, so two keys never collide.
 #[derive(Default)]
-pub struct Key(SmallVec<[u8; 512]>);
+pub struct Key(SmallVec<[u64; 128]>);
 
 impl Key {
+    #[inline]
     pub fn add(&mut self, part: impl Hash) {
         part.hash(self);
     }
 }
 
-impl Hasher for Key {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(bytes);
-    }
-
-    /// Most of a key is the discriminants of enums, which come this way and fit a byte.
-    fn write_isize(&mut self, value: isize) {
-        let byte = u8::try_from(value).unwrap_or(u8::MAX);
-        self.0.push(byte);
-        if byte == u8::MAX {
-            self.write(&value.to_le_bytes());
+macro_rules! as_words {
+    ($($method:ident $type:ty),+) => {$(
+        #[inline]
+        fn $method(&mut self, value: $type) {
+            self.0.push(value as u64);
         }
+    )+};
+}
+
+impl Hasher for Key {
+    as_words!(write_u8 u8, write_u16 u16, write_usize usize, write_isize isize);
+
+    fn write(&mut self, bytes: &[u8]) {
+        let word = |eight: &[u8]| eight.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        self.0.extend(bytes.chunks(size_of::<u64>()).map(word));
     }
 
     fn finish(&self) -> u64 {
@@ -38,27 +43,32 @@ impl Hasher for Key {
 }
 
 /// Locked while its kernel compiles, so that threads compile it once and others' kernels do not wait.
-type Slot = Lock<Option<&'static dyn Kernel>>;
+pub type Slot = Lock<Option<&'static dyn Kernel>>;
 
 #[derive(Default)]
-pub struct Cache(Lock<HashMap<Box<[u8]>, &'static Slot>>);
+pub struct Cache {
+    slots: Lock<HashMap<Box<[u64]>, &'static Slot, Mixing>>,
+    filled: AtomicUsize,
+}
 
 impl Cache {
-    pub fn get(&self, key: &Key, build: impl FnOnce() -> Result<Box<dyn Kernel>>) -> Result<&'static dyn Kernel> {
-        let slot = {
-            let mut slots = self.0.lock();
-            let known = slots.get(&key.0[..]).copied();
-            known.unwrap_or_else(|| *slots.entry(key.0[..].into()).or_insert(Box::leak(Box::default())))
-        };
+    pub fn slot(&self, key: &Key) -> &'static Slot {
+        let mut slots = self.slots.lock();
+        let known = slots.get(&key.0[..]).copied();
+        known.unwrap_or_else(|| *slots.entry(key.0[..].into()).or_insert(Box::leak(Box::default())))
+    }
+
+    pub fn fill(&self, slot: &Slot, build: impl FnOnce() -> Result<Box<dyn Kernel>>) -> Result<&'static dyn Kernel> {
         let mut slot = slot.lock();
-        match *slot {
-            Some(kernel) => Ok(kernel),
-            None => Ok(*slot.insert(Box::leak(build()?))),
+        if let Some(kernel) = *slot {
+            return Ok(kernel);
         }
+        let kernel = *slot.insert(Box::leak(build()?));
+        self.filled.fetch_add(1, Relaxed);
+        Ok(kernel)
     }
 
     pub fn compilations(&self) -> usize {
-        let slots: Vec<&Slot> = self.0.lock().values().copied().collect();
-        slots.iter().filter(|slot| slot.lock().is_some()).count()
+        self.filled.load(Relaxed)
     }
 }

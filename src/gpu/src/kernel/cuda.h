@@ -8,6 +8,10 @@ typedef int s32;
 typedef unsigned int u32;
 typedef long long s64;
 typedef unsigned long long u64;
+typedef struct {
+    u64 x;
+    u32 y;
+} Pair;
 
 #define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE) void
 // A kernel that keeps to so few registers that `groups` groups fit a multiprocessor.

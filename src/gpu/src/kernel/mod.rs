@@ -3,6 +3,7 @@
 mod arguments;
 mod cache;
 mod disk;
+mod rehearsal;
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -118,9 +119,13 @@ impl<'a> Call<'a> {
         let Self { gpu, source, .. } = *self;
         ensure!(groups <= i32::MAX as usize, Size, "the {} kernel cannot run {groups} groups of threads", source.name);
         let (mut key, size) = (Key::default(), gpu.group_size());
-        key.add((std::ptr::from_ref(source), size, &self.defines, self.evaluator));
-        let mut cache = "hit";
-        let kernel = gpu.kernels.get(&key, || {
+        key.add((std::ptr::from_ref(source), size, self.evaluator));
+        self.defines.iter().for_each(|(name, value)| key.add((name.as_ptr(), value)));
+        let (slot, mut cache) = (gpu.kernels.slot(&key), "hit");
+        if rehearsal::notes(slot, source.name, || self.to_string()) {
+            return Ok(());
+        }
+        let kernel = gpu.kernels.fill(slot, || {
             cache = "miss";
             gpu.load_or_build(source.name, &self.to_string())
         })?;

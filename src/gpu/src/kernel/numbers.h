@@ -63,7 +63,7 @@ INLINE u32 quotient(u32 n, Divisor divisor) { return (multiply_high(n, divisor.m
     INLINE T mul_##T(T a, T b) { return a * b; } \
     INLINE T div_##T(T a, T b) { return a / b; } \
     INLINE T mod_##T(T a, T b) { return fmod(a, b); } \
-    INLINE T pow_##T(T a, T b) { return pow(a, b); } \
+    INLINE T pow_##T(T a, T b) { return b == 2 ? a * a : pow(a, b); } \
     /* The libraries miss the factorials by a rounding. */ \
     INLINE T gamma_##T(T x) { \
         if (!(x >= 1 && x <= 24 && x == floor(x))) return tgamma(x); \

@@ -17,6 +17,8 @@ typedef int s32;
 typedef uint u32;
 typedef long s64;
 typedef ulong u64;
+// No struct, since Mesa takes minutes to compile an array of those.
+typedef ulong2 Pair;
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #define CROWDED_KERNEL(groups) KERNEL

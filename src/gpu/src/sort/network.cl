@@ -10,21 +10,18 @@
 
 // With a payload, an item has its position in its run below its code; or, for 64-bit keys, APART from it.
 #if APART
-typedef struct {
-    u64 code;
-    u32 position;
-} Item;
+typedef Pair Item;
 INLINE Item item_of(K code, u32 position) {
     const Item item = {code, position};
     return item;
 }
 INLINE Item complemented(Item item, bool yes) {
-    return item_of(item.code ^ (yes ? ONES : 0), item.position ^ (yes ? 0xffff : 0));
+    return item_of(item.x ^ (yes ? ONES : 0), item.y ^ (yes ? 0xffff : 0));
 }
-#define PRECEDES(a, b) ((a.code < b.code) | ((a.code == b.code) & (a.position < b.position)))
-#define POSITION(item) item.position
+#define PRECEDES(a, b) ((a.x < b.x) | ((a.x == b.x) & (a.y < b.y)))
+#define POSITION(item) item.y
 #define GET(at) item_of(words[at], positions[at])
-#define PUT(at, item) (words[at] = (item).code, positions[at] = (item).position)
+#define PUT(at, item) (words[at] = (item).x, positions[at] = (item).y)
 #else
 typedef Word Item;
 INLINE Item item_of(K code, u32 position) { return PAYLOAD ? (Word)code << (4 * sizeof(Word)) | position : code; }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ferrofire_core::{Array, DType, ReduceOp, Result, ensure};
+use ferrofire_core::{Array, DType, ReduceOp, Result, Scalar, ensure};
 
 use super::solver::check_single;
 use crate::expr::{Expr, Formula, Operand};
@@ -47,6 +47,9 @@ pub fn norm(input: &Array, norm: Norm) -> Result<f64> {
     );
     let number = |value: Expr| value.done()?.first().map(|value| value.parts()[0]);
     let measure = |sizes: &Expr| match norm {
+        Norm::Vector(2.0) => {
+            number(sizes.square().sum(0..2)).map(|sum| Scalar::from_f64(sizes.dtype(), sum.sqrt()).parts()[0])
+        }
         Norm::Vector(p) => number(along(sizes, p, 0..2)),
         Norm::Columns(p, q) => number(along(&along(sizes, p, 0..1), q, 1..2)),
         Norm::Rows | Norm::Spectral => number(largest(&sizes.sum(1..2), 0..1)),

@@ -21,7 +21,7 @@ pub use harris::Harris;
 pub use homography::{Estimator, Homography};
 pub use neighbours::nearest_neighbours;
 pub use orb::Orb;
-pub use sift::{Descriptor, ForEach, Sift};
+pub use sift::{Descriptor, Sift};
 pub use susan::Susan;
 pub use template::match_template;
 

@@ -10,8 +10,9 @@ use crate::expr::{Expr, Formula, widest};
 use crate::linalg::stack;
 use crate::reduce::widened;
 use crate::sort::top;
+use crate::windows::unfolded_limit;
 
-/// The most distances that are stored at a time.
+/// So many distances are stored at a time, or as many as fill an accelerator.
 const DISTANCES: usize = 1 << 24;
 
 /// For each query, a column of the `count` nearest descriptors of `train`, and one of their distances.
@@ -32,7 +33,8 @@ pub fn nearest_neighbours(query: &Array, train: &Array, dim: i64, count: u32, me
     let (query, train) =
         if dim == 0 { (query.clone(), transpose(train, false)?) } else { (transpose(query, false)?, train.clone()) };
     let train = if query.device().shortcuts().is_some() { train.copy()? } else { train };
-    let (batch, mut found) = ((DISTANCES / known / len.div_ceil(128)).max(1), [Vec::new(), Vec::new()]);
+    let (batch, mut found) =
+        ((DISTANCES.max(unfolded_limit(&train)) / known / len.div_ceil(128)).max(1), [Vec::new(), Vec::new()]);
     for first in (0..queries).step_by(batch) {
         let distances = distances(&train, &part(&query, 1, first..queries.min(first + batch))?, measure)?;
         let [distances, numbers] = top::best(&distances, count, false)?;

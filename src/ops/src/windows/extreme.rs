@@ -24,7 +24,8 @@ pub fn morph(input: &Array, mask: &Array, rank: usize, extreme: Extreme) -> Resu
     let (window, border) = ([0, 1, 2].map(|dim| mask.shape()[dim]), border(input, rank, extreme));
     let under = mask.expr().gt(0).done()?;
     // Only for a large mask is it worth waiting for the device.
-    if mask.len() > ONE_PASS && !under.to_bytes()?.contains(&0) {
+    let is_level = mask.constant().is_some_and(|value| value.parts()[0] > 0.0);
+    if is_level || mask.len() > ONE_PASS && !under.to_bytes()?.contains(&0) {
         return in_box(input, window, border, extreme);
     }
     let under = under.contiguous()?;

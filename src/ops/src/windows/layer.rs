@@ -95,6 +95,11 @@ fn run(layer: &Layer, pass: Pass, operands: [&Array; 2]) -> Result<Array> {
         return Ok(Array::zeros(device, layer.dtype, shapes[2]));
     }
     let [a, b] = [packed(operands[0])?, packed(operands[1])?];
+    // With a filter of one pixel, the patches are the signal itself.
+    let is_pointwise = layer.filter[..2] == [1, 1] && layer.stride == [1, 1] && layer.padding == [0, 0];
+    if is_pointwise && pass == Pass::Output && layer.dtype != DType::F16 {
+        return patches::multiply(layer, pass, [&a, &b]);
+    }
     let result = Array::uninitialized(device, layer.dtype, shapes[2])?;
     if device.layer(layer, pass, [&a.stored()?.buffer, &b.stored()?.buffer], &result.stored()?.buffer)? {
         return Ok(result);

@@ -59,7 +59,7 @@ fn check_pixels(input: &Array) -> Result<()> {
 }
 
 /// The elements of unfolded windows that are stored at a time: what fills an accelerator, or else the cache.
-fn unfolded_limit(array: &Array) -> usize {
+pub(crate) fn unfolded_limit(array: &Array) -> usize {
     let info = array.device().info();
     (if info.is_accelerator { 512 << 20 } else { 8 << 20 }).min(info.memory / 16) / array.dtype().size()
 }

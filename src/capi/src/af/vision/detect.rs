@@ -27,7 +27,7 @@ fn describe(
 }
 
 fn extract(sift: &Sift, descriptor: Descriptor, image: af_array) -> Result<(Features, Array)> {
-    sift.extract(&array("in", image)?, descriptor, |count, task| ferrofire_cpu::parallel::for_each(count, task))
+    sift.extract(&array("in", image)?, descriptor)
 }
 
 /// FAST corners: pixels that differ by more than `thr`, all one way, from `arc_length` (9 to 16) neighbours in a row on

@@ -1,16 +1,21 @@
 //! Histograms of the gradients in the cells around a keypoint.
 
-use std::f32::consts::{SQRT_2, TAU};
+use std::f64::consts::TAU;
 
-use super::plane::{Gradients, Pixel};
+use ferrofire_core::{Array, Result, Shape, UnaryOp};
+
+use super::gradients::{Gradients, Squares};
+use crate::data::{join, part};
+use crate::expr::{Expr, Formula, Operand};
+use crate::statistics::spread;
 
 /// The cells along each side of SIFT's grid.
 const SIDE: usize = 4;
 /// GLOH's inner disc and two rings end at these radii, and each ring has so many cells.
-const RADII: [f32; 3] = [6.0, 11.0, 15.0];
+const RADII: [f64; 3] = [6.0, 11.0, 15.0];
 const SECTORS: usize = 8;
 /// No bin counts for more, so that a few strong gradients do not decide a match.
-const MOST: f32 = 0.2;
+const MOST: f64 = 0.2;
 
 /// How the cells are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,93 +28,58 @@ pub enum Descriptor {
 
 impl Descriptor {
     pub(super) fn len(self) -> usize {
-        self.directions() * if self == Self::Grid { SIDE * SIDE } else { 1 + 2 * SECTORS }
+        self.bins()[0] * if self == Self::Grid { SIDE * SIDE } else { 1 + 2 * SECTORS }
     }
 
-    fn directions(self) -> usize {
-        if self == Self::Grid { 8 } else { 16 }
+    /// The directions; then the columns and rows, or the sectors and rings, with a spare one for what lies outside.
+    fn bins(self) -> [usize; 3] {
+        if self == Self::Grid { [8, SIDE + 1, SIDE + 1] } else { [16, SECTORS, RADII.len() + 1] }
     }
 
-    /// Whole numbers up to 255, for a keypoint that faces `angle` in a layer of blur `sigma`.
-    pub(super) fn compute(self, gradients: &Gradients, centre: Pixel, sigma: f32, angle: f32) -> Vec<f32> {
-        let (cell_side, (sin, cos)) = (3.0 * sigma, angle.sin_cos());
+    /// A column of whole numbers up to 255 for each pixel, which faces its angle in a layer of blur `sigma`.
+    pub(super) fn compute(self, gradients: &Gradients, [pixels, facing]: [&Array; 2], sigma: f32) -> Result<Array> {
+        let cell_side = 3.0 * sigma;
         // The grid fits at any angle, with the half cell around it that also contributes.
-        let radius = (cell_side * SQRT_2 * (SIDE + 1) as f32 / 2.0).round();
-        let (directions, mut bins) = (self.directions(), vec![0.0; self.len()]);
-        let spread = if self == Self::Grid { cell_side * SIDE as f32 / 2.0 } else { f32::INFINITY };
-        gradients.around(centre, radius, spread, |[right, down], length, direction| {
-            let (x, y) = (right * cos - down * sin, right * sin + down * cos);
-            let cells = match self {
-                Self::Grid => grid_cells(x / cell_side, y / cell_side),
-                Self::Polar => polar_cells(x, y, radius),
-            };
-            let Some(cells) = cells else { return };
-            for (direction, share) in around_circle(direction - angle, directions) {
-                for (cell, weight) in cells {
-                    bins[cell * directions + direction] += length * share * weight;
-                }
-            }
-        });
-        normalize(&mut bins, |bin| bin.min(MOST));
-        normalize(&mut bins, |bin| (bin * 512.0).min(255.0).round());
-        bins
+        let radius = (cell_side * std::f32::consts::SQRT_2 * (SIDE + 1) as f32 / 2.0).round();
+        let deviation = if self == Self::Grid { cell_side * SIDE as f32 / 2.0 } else { f32::INFINITY };
+        let unit = if self == Self::Grid { f64::from(cell_side) } else { f64::from(radius) / RADII[2] };
+        let turns = [(facing.expr().sin() / unit).done()?, (facing.expr().cos() / unit).done()?];
+        Array::eval_all(&turns)?;
+        let bins = gradients.around(pixels, [radius, deviation], self.bins(), |squares, take| {
+            let (Squares { offsets: [right, down], lengths, angles }, [sin, cos]) =
+                (squares, turns.each_ref().map(take));
+            let place = [&right * &cos - &down * &sin, right * sin + down * cos];
+            let direction = (angles - take(facing)) * (self.bins()[0] as f64 / TAU);
+            let cells = if self == Self::Grid { in_grid } else { in_rings }(lengths, direction, place)?;
+            cells.reshape(Shape::new(&[self.len(), cells.len() / self.len()])?)
+        })?;
+        (normalized(normalized(bins.expr()).min(MOST)) * 512.0).min(255.0).unary(UnaryOp::Round).done()
     }
 }
 
-/// The cells that share a gradient, with its weight in each.
-type Cells = [(usize, f32); 4];
-
-#[inline(always)]
-fn grid_cells(x: f32, y: f32) -> Option<Cells> {
-    let half = SIDE as f32 / 2.0;
-    (x.abs().max(y.abs()) < half + 0.5).then(|| {
-        let inside = |(cell, share): (isize, f32)| {
-            if (0..SIDE as isize).contains(&cell) { (cell as usize, share) } else { (0, 0.0) }
-        };
-        let [columns, rows] = [x, y].map(|at| between(at + half - 0.5).map(inside));
-        combine(rows, columns, 1.0, |row, column| row * SIDE + column)
-    })
+/// The place is in cells from the centre.
+fn in_grid(lengths: Expr, direction: Expr, place: [Expr; 2]) -> Result<Array> {
+    let is_inside = place[0].abs().max(place[1].abs()).lt((SIDE + 1) as f64 / 2.0);
+    let [x, y] = place.map(|at| at + (SIDE - 1) as f64 / 2.0);
+    let all = spread(is_inside.select(&lengths, 0), [direction, x, y], Descriptor::Grid.bins())?;
+    part(&part(&all, 1, 0..SIDE)?, 2, 0..SIDE)
 }
 
-fn polar_cells(x: f32, y: f32, radius: f32) -> Option<Cells> {
-    let distance = (x * x + y * y).sqrt() / radius * RADII[2];
-    let ring = RADII.iter().position(|&end| distance < end)?;
-    let start = if ring == 0 { 0.0 } else { RADII[ring - 1] };
-    let depth = (distance - start) / (RADII[ring] - start);
+fn in_rings(lengths: Expr, direction: Expr, [x, y]: [Expr; 2]) -> Result<Array> {
+    let (distance, sector) = ((x.square() + y.square()).sqrt(), y.atan2(x) * (SECTORS as f64 / TAU));
+    let by_ring = |[disc, inner, outer]: [f64; 3]| {
+        distance.ge(RADII[0]).select(&distance.lt(RADII[1]).select(&inner.beside(&distance), outer), disc)
+    };
+    let (ring, start) = (by_ring([0.0, 1.0, 2.0]), by_ring([0.0, RADII[0], RADII[1]]));
     // ArrayFire's shares: the nearer neighbour gets the depth, on whichever side it is.
-    let neighbour = if depth > 0.5 { Some(ring + 1).filter(|&next| next < RADII.len()) } else { ring.checked_sub(1) };
-    let rings = [(ring, 1.0 - depth), neighbour.map_or((0, 0.0), |neighbour| (neighbour, depth))];
-    let cell = |ring: usize, sector| ring.checked_sub(1).map_or(0, |outer| 1 + outer * SECTORS + sector);
-    Some(combine(rings, around_circle(y.atan2(x), SECTORS), (-2.0 * distance / RADII[2]).exp(), cell))
+    let depth = (&distance - &start) / (by_ring(RADII) - start);
+    let ring = ring + depth.gt(0.5).select(&depth, -&depth);
+    let weights = distance.lt(RADII[2]).select(&(lengths * (&distance * (-2.0 / RADII[2])).exp()), 0);
+    let all = spread(weights, [direction, sector, ring], Descriptor::Polar.bins())?;
+    join(1, &[part(&all, 2, 0..1)?.expr().sum(1..2).done()?, part(&all, 2, 1..2)?, part(&all, 2, 2..3)?])
 }
 
-#[inline(always)]
-fn combine(
-    outer: [(usize, f32); 2],
-    inner: [(usize, f32); 2],
-    weight: f32,
-    cell: impl Fn(usize, usize) -> usize,
-) -> Cells {
-    std::array::from_fn(|n| (cell(outer[n / 2].0, inner[n % 2].0), weight * outer[n / 2].1 * inner[n % 2].1))
-}
-
-/// The whole numbers on both sides of `at`, and the share of each.
-#[inline(always)]
-fn between(at: f32) -> [(isize, f32); 2] {
-    // Not every processor has an instruction for `floor`.
-    let below = at as i32 as isize - isize::from(at < at as i32 as f32);
-    [(below, 1.0 - (at - below as f32)), (below + 1, at - below as f32)]
-}
-
-/// As [`between`], for `count` bins in a full turn, which is a power of two.
-#[inline(always)]
-fn around_circle(angle: f32, count: usize) -> [(usize, f32); 2] {
-    let [(below, own), (above, other)] = between(angle * (count as f32 / TAU));
-    [(below as usize & (count - 1), own), (above as usize & (count - 1), other)]
-}
-
-/// Scales the bins to length 1, and applies `finish` to each.
-fn normalize(bins: &mut [f32], finish: impl Fn(f32) -> f32) {
-    let scale = bins.iter().map(|bin| bin * bin).sum::<f32>().sqrt().recip();
-    bins.iter_mut().for_each(|bin| *bin = finish(*bin * scale));
+/// Each column at length 1.
+fn normalized(bins: Expr) -> Expr {
+    &bins * (1.0 / bins.square().sum(0..1).sqrt())
 }

@@ -1,97 +1,143 @@
 //! Where exactly an extreme lies, whether it is worth keeping, and which ways it faces.
+//!
+//! A pixel is known by its number in its layer.
 
-use std::array::from_fn;
-use std::f32::consts::{PI, TAU};
+use std::f64::consts::{PI, TAU};
 
-use super::plane::{Gradients, Pixel, Plane};
+use ferrofire_core::DType::{self, F32};
+use ferrofire_core::{Array, EdgeRule, ReduceOp, Result, Scalar, Shape, UnaryOp};
+
+use super::gradients::Gradients;
 use super::{MARGIN, Sift};
+use crate::data::{coordinate, join, part};
+use crate::expr::{Expr, Formula, Operand};
+use crate::index::nonzero;
+use crate::sort::set::unique;
+use crate::statistics::spread;
+use crate::vision::points::Points;
 
 /// The pixels that an extreme may visit before it is given up.
 const MOVES: usize = 5;
+/// Stands for the pixel of one that is.
+const LOST: i32 = -1;
 const DIRECTIONS: usize = 36;
 /// A direction counts if it has this share of the strongest one's votes.
-const PEAK_SHARE: f32 = 0.8;
+const PEAK_SHARE: f64 = 0.8;
 
-pub struct Keypoint {
-    pub pixel: Pixel,
-    /// The x and y, within half a pixel of it.
-    pub place: [f32; 2],
-    pub contrast: f32,
+/// Follows a quadratic fit from each extreme to its own, and keeps those that are not faint and lie along no edge.
+///
+/// Two can lead to one pixel, which is given once.
+pub fn settle(extremes: &Points, difference: &Array, sift: &Sift) -> Result<Array> {
+    let ([height, width, ..], index) = (*difference.shape(), DType::index_for(difference.len()));
+    let mut pixels = (extremes.columns.expr().cast(index) * height + extremes.rows.expr().cast(index)).done()?;
+    for _ in 1..MOVES {
+        let fit = Quadratic::at(&pixels, difference, sift.intensity_scale);
+        let (step, places) = (fit.step(), fit.pixel.clone());
+        let [(x, is_across), (y, is_down)] = [(0, width), (1, height)].map(|(n, extent)| {
+            let moved = &places[n] + step[n].unary(UnaryOp::Round).cast(index).clamp(-(extent as i64), extent);
+            (moved.clone(), moved.ge(MARGIN) & moved.lt(extent - MARGIN))
+        });
+        let moved = (is_across & is_down).select(&(x * height + y), LOST);
+        pixels = (fit.is_settled() | pixels.expr().eq(LOST)).select(&pixels.expr(), moved).done()?.copy()?;
+    }
+    let fit = Quadratic::at(&pixels, difference, sift.intensity_scale);
+    let is_clear = fit.contrast().ge(f64::from(sift.contrast_thr / sift.n_layers as f32));
+    let kept = (fit.is_settled() & is_clear & fit.is_round(sift.edge_thr)).select(&pixels.expr(), LOST).done()?;
+    let lost = Array::full(kept.device(), Scalar::from_integer(index, LOST.into()), Shape::SCALAR);
+    let all = unique(&join(0, &[lost, kept])?, false)?;
+    part(&all, 0, 1..all.len())
 }
 
-impl Keypoint {
-    /// Follows a quadratic fit to its extreme. `None` if that is faint, or lies along an edge.
-    pub fn near(mut pixel: Pixel, difference: &Plane, sift: &Sift) -> Option<Self> {
-        for _ in 0..MOVES {
-            let fit = Quadratic::at(pixel, difference, sift.intensity_scale);
-            let [right, down] = fit.step();
-            if right.abs() <= 0.5 && down.abs() <= 0.5 {
-                let contrast = (fit.value + 0.5 * (fit.x * right + fit.y * down)).abs();
-                let keypoint = Self { pixel, place: [pixel.x as f32 + right, pixel.y as f32 + down], contrast };
-                let is_distinct = contrast >= sift.contrast_thr / sift.n_layers as f32 && fit.is_round(sift.edge_thr);
-                return is_distinct.then_some(keypoint);
-            }
-            pixel.x = pixel.x.saturating_add(right.round() as isize);
-            pixel.y = pixel.y.saturating_add(down.round() as isize);
-            if !difference.contains(pixel, MARGIN as isize) {
-                break;
-            }
-        }
-        None
+/// Each pixel once for each of the commonest directions of the gradients around it, and those directions, if there are any.
+///
+/// As in ArrayFire, they start from the left.
+pub fn orient(pixels: &Array, gradients: &Gradients, sigma: f32) -> Result<Option<[Array; 2]>> {
+    let (deviation, bins) = (1.5 * sigma, [DIRECTIONS, 1, 1]);
+    let mut votes = gradients.around(pixels, [(3.0 * deviation).round(), deviation], bins, |squares, _| {
+        let nearest = ((squares.angles + PI) * DIRECTIONS / TAU + 0.5).unary(UnaryOp::Floor);
+        let zero = 0.beside(&nearest);
+        let votes = spread(squares.lengths, [nearest, zero.clone(), zero], bins)?;
+        votes.reshape(Shape::new(&[DIRECTIONS, votes.shape()[3]])?)
+    })?;
+    let three = |votes: &Array| [-1, 0, 1].map(|n| Expr::from(votes.window(votes.shape(), &[n], EdgeRule::Wrap)));
+    for _ in 0..2 {
+        let [before, own, after] = three(&votes);
+        votes = (before * 0.25 + own * 0.5 + after * 0.25).done()?.copy()?;
     }
-
-    /// The commonest directions of the gradients around it. As in ArrayFire, they start from the left.
-    pub fn orientations(&self, gradients: &Gradients, sigma: f32) -> impl Iterator<Item = f32> {
-        let (spread, mut votes) = (1.5 * sigma, [0.0; DIRECTIONS]);
-        gradients.around(self.pixel, (3.0 * spread).round(), spread, |_, length, angle| {
-            votes[(DIRECTIONS as f32 * (angle + PI) / TAU + 0.5) as usize % DIRECTIONS] += length;
-        });
-        let three = |votes: &[f32; DIRECTIONS], n: usize| [n + DIRECTIONS - 1, n, n + 1].map(|n| votes[n % DIRECTIONS]);
-        for _ in 0..2 {
-            votes = from_fn(|n| three(&votes, n)).map(|[before, own, after]| 0.25 * before + 0.5 * own + 0.25 * after);
-        }
-        let least = PEAK_SHARE * votes.into_iter().fold(0.0, f32::max);
-        (0..DIRECTIONS).filter_map(move |n| {
-            let [before, own, after] = three(&votes, n);
-            let vertex = n as f32 + 0.5 * (before - after) / (before - 2.0 * own + after);
-            (own > before && own > after && own >= least).then(|| (vertex * TAU / DIRECTIONS as f32).rem_euclid(TAU))
-        })
+    let [before, own, after] = three(&votes);
+    let is_strong = own.ge(own.reduce(ReduceOp::Max, 0..1) * PEAK_SHARE);
+    let peaks = nonzero(&(own.gt(&before) & own.gt(&after) & is_strong).done()?)?;
+    if peaks.is_empty() {
+        return Ok(None);
     }
+    let peaks = peaks.convert(DType::index_for(votes.len()))?;
+    let angles = (coordinate(votes.device(), votes.shape(), 0).cast(F32)
+        + (&before - &after) * 0.5 / (before - own * 2.0 + after))
+        * TAU
+        / DIRECTIONS;
+    let angles = angles.lt(0).select(&(&angles + TAU), &angles).done()?;
+    let both = [pixels.pick(&(peaks.expr() / DIRECTIONS).done()?)?, angles.pick(&peaks)?];
+    Array::eval_all(&both).map(|()| Some(both))
 }
 
 /// A value with its first and second derivatives.
-struct Quadratic {
-    value: f32,
-    x: f32,
-    y: f32,
-    xx: f32,
-    xy: f32,
-    yy: f32,
+pub struct Quadratic {
+    /// Its x and y.
+    pixel: [Expr; 2],
+    value: Expr,
+    x: Expr,
+    y: Expr,
+    xx: Expr,
+    xy: Expr,
+    yy: Expr,
 }
 
 impl Quadratic {
-    fn at(pixel: Pixel, plane: &Plane, scale: f32) -> Self {
-        let near = |right: isize, down: isize| plane.get(pixel.x + right, pixel.y + down) * scale;
+    pub fn at(pixels: &Array, layer: &Array, scale: f32) -> Self {
+        let height = layer.shape()[0] as isize;
+        let around = [-1, 0, 1].map(|right| {
+            let read = |down| (pixels.expr() + (right * height + down)).then(|numbers| layer.pick(numbers));
+            [-1, 0, 1].map(|down| read(down).cast(F32) * f64::from(scale))
+        });
+        let near = |right: isize, down: isize| &around[(right + 1) as usize][(down + 1) as usize];
         Self {
-            value: near(0, 0),
-            x: (near(1, 0) - near(-1, 0)) / 2.0,
-            y: (near(0, 1) - near(0, -1)) / 2.0,
-            xx: near(1, 0) + near(-1, 0) - 2.0 * near(0, 0),
-            xy: (near(1, 1) - near(-1, 1) - near(1, -1) + near(-1, -1)) / 4.0,
-            yy: near(0, 1) + near(0, -1) - 2.0 * near(0, 0),
+            pixel: [pixels.expr() / height, pixels.expr() % height],
+            value: near(0, 0).clone(),
+            x: (near(1, 0) - near(-1, 0)) * 0.5,
+            y: (near(0, 1) - near(0, -1)) * 0.5,
+            xx: near(1, 0) + near(-1, 0) - near(0, 0) * 2.0,
+            xy: (near(1, 1) - near(-1, 1) - near(1, -1) + near(-1, -1)) * 0.25,
+            yy: near(0, 1) + near(0, -1) - near(0, 0) * 2.0,
         }
+    }
+
+    /// The x and y of its extreme.
+    pub fn place(&self) -> [Expr; 2] {
+        let step = self.step();
+        [0, 1].map(|n| self.pixel[n].cast(F32) + &step[n])
+    }
+
+    pub fn contrast(&self) -> Expr {
+        let [right, down] = self.step();
+        (&self.value + (&self.x * right + &self.y * down) * 0.5).abs()
     }
 
     /// Towards the extreme. ArrayFire's keypoints take Newton's step in y, that of the row alone in x, and none in
     /// scale.
-    fn step(&self) -> [f32; 2] {
-        let shear = self.xy / self.xx;
-        [-self.x / self.xx, -(self.y - shear * self.x) / (self.yy - shear * self.xy)]
+    fn step(&self) -> [Expr; 2] {
+        let shear = &self.xy / &self.xx;
+        [-&self.x / &self.xx, -(&self.y - &shear * &self.x) / (&self.yy - shear * &self.xy)]
+    }
+
+    fn is_settled(&self) -> Expr {
+        let [right, down] = self.step();
+        right.abs().le(0.5) & down.abs().le(0.5)
     }
 
     /// Whether the two curvatures have one sign, and a ratio below `most`.
-    fn is_round(&self, most: f32) -> bool {
-        let (trace, determinant) = (self.xx + self.yy, self.xx * self.yy - self.xy * self.xy);
-        determinant > 0.0 && trace * trace * most < (most + 1.0).powi(2) * determinant + f32::EPSILON
+    fn is_round(&self, most: f32) -> Expr {
+        let (trace, determinant) = (&self.xx + &self.yy, &self.xx * &self.yy - self.xy.square());
+        let bound = &determinant * f64::from((most + 1.0).powi(2)) + f64::from(f32::EPSILON);
+        determinant.gt(0) & (trace.square() * f64::from(most)).lt(bound)
     }
 }

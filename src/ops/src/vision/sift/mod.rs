@@ -1,22 +1,20 @@
 //! Lowe's SIFT (2004): the extremes of differences of Gaussians, described by the gradients around them.
-//!
-//! The device builds the pyramid and finds the extremes. The host refines and describes them, a layer at a time.
 
 mod descriptor;
+mod gradients;
 mod keypoint;
-mod plane;
-
-use std::sync::OnceLock;
 
 pub use descriptor::Descriptor;
 use ferrofire_core::BinaryOp::{Max, Min};
-use ferrofire_core::{Array, ErrorKind, Result, ensure};
-use keypoint::Keypoint;
-use plane::{Gradients, Pixel, Plane};
+use ferrofire_core::DType::F32;
+use ferrofire_core::{Array, ErrorKind, Result, Scalar, Shape, ensure};
+use gradients::Gradients;
+use keypoint::Quadratic;
 
 use super::blur::{bell, blur};
 use super::points::{Interior, Points};
-use super::{Features, check_float, check_gray, check_positive, upload};
+use super::{Features, check_float, check_gray, check_positive};
+use crate::data::join;
 use crate::expr::{Expr, Formula};
 use crate::image::warp::resize;
 use crate::interpolation::Method;
@@ -27,9 +25,6 @@ const MARGIN: usize = 5;
 const CAMERA_SIGMA: f32 = 0.5;
 const LONGEST_FILTER: usize = 31;
 const MAX_LAYERS: u32 = 1024;
-
-/// Calls a task with each number below a count, on any of the host's threads.
-pub type ForEach = fn(usize, &(dyn Fn(usize) + Sync));
 
 pub struct Sift {
     /// Those of each octave that are searched.
@@ -48,31 +43,33 @@ pub struct Sift {
     pub feature_ratio: f32,
 }
 
-/// Describes keypoints on the host, and collects the five columns of [`Features`] and the descriptors.
+/// What the layers have given so far.
 struct Collector {
     descriptor: Descriptor,
-    for_each: ForEach,
-    columns: [Vec<f32>; 5],
-    descriptors: Vec<f32>,
+    /// The five columns of [`Features`], and the descriptors.
+    parts: [Vec<Array>; 6],
 }
 
 impl Sift {
     /// The features, finest first, and a column for each.
-    pub fn extract(&self, image: &Array, descriptor: Descriptor, for_each: ForEach) -> Result<(Features, Array)> {
+    pub fn extract(&self, image: &Array, descriptor: Descriptor) -> Result<(Features, Array)> {
         self.check(image)?;
         let zoom = if self.double_input { 2.0 } else { 1.0 };
         let base = if self.double_input { zoomed(image, |side| side * 2)? } else { image.clone() };
         let mut base = smoothed(&base, (self.init_sigma.powi(2) - (CAMERA_SIGMA * zoom).powi(2)).sqrt().max(0.1))?;
-        let mut found = Collector { descriptor, for_each, columns: Default::default(), descriptors: Vec::new() };
+        let mut found = Collector { descriptor, parts: Default::default() };
         let mut pixel_size = 1.0 / zoom;
         while base.shape()[0].min(base.shape()[1]) > 2 * MARGIN {
             base = self.search_octave(base, pixel_size, &mut found)?;
             pixel_size *= 2.0;
         }
-        let (device, count) = (image.device(), found.columns[0].len());
-        let [x, y, score, orientation, size] = found.columns.map(|column| upload(device, &[count], &column));
-        let descriptors = upload(device, &[descriptor.len(), count], &found.descriptors)?;
-        Ok((Features([x?, y?, score?, orientation?, size?]), descriptors))
+        if found.parts[0].is_empty() {
+            let none = Array::zeros(image.device(), F32, Shape::new(&[descriptor.len(), 0])?);
+            return Ok((Features::zeros(image.device(), 0)?, none));
+        }
+        let [columns @ .., descriptors] = found.parts;
+        let [x, y, score, orientation, size] = columns.map(|parts| join(0, &parts)?.copy());
+        Ok((Features([x?, y?, score?, orientation?, size?]), join(1, &descriptors)?.copy()?))
     }
 
     fn check(&self, image: &Array) -> Result<()> {
@@ -105,7 +102,7 @@ impl Sift {
         // The layer after `layer`, and how the two differ.
         let step = |image: &Array, layer: u32| -> Result<_> {
             let next = smoothed(image, (self.sigma_of(layer + 1).powi(2) - self.sigma_of(layer).powi(2)).sqrt())?;
-            Ok(((next.expr() - image).done()?, next))
+            Ok(((next.expr() - image).done()?.copy()?, next))
         };
         let mut room = (base.len() as f32 * self.feature_ratio).ceil() as usize;
         let (mut finer, mut image) = step(&base, 0)?;
@@ -114,8 +111,9 @@ impl Sift {
             let (coarser, after_next) = step(&next, layer + 1)?;
             let extremes = self.extremes([&finer, &difference, &coarser])?.take(room)?;
             room -= extremes.len();
-            let keypoints = self.keypoints(&extremes, &difference)?;
-            found.add(&keypoints, &image, self.sigma_of(layer), pixel_size)?;
+            if !extremes.is_empty() {
+                self.describe(&extremes, [&image, &difference], self.sigma_of(layer), pixel_size, found)?;
+            }
             if layer < self.n_layers {
                 (finer, difference, image, next) = (difference, coarser, next, after_next);
             }
@@ -141,43 +139,30 @@ impl Sift {
         inside.find(is_highest | is_lowest)
     }
 
-    fn keypoints(&self, extremes: &Points, difference: &Array) -> Result<Vec<Keypoint>> {
-        if extremes.is_empty() {
-            return Ok(Vec::new());
-        }
-        let (difference, rows, columns) =
-            (Plane::new(difference)?, extremes.rows.to_bytes()?, extremes.columns.to_bytes()?);
-        let pixels = rows.as_chunks().0.iter().zip(columns.as_chunks().0).map(|(&row, &column)| Pixel {
-            x: u32::from_ne_bytes(column) as isize,
-            y: u32::from_ne_bytes(row) as isize,
-        });
-        let mut keypoints: Vec<_> = pixels.filter_map(|pixel| Keypoint::near(pixel, &difference, self)).collect();
-        // Two extremes can lead to one pixel.
-        keypoints.sort_by_key(|keypoint| keypoint.pixel);
-        keypoints.dedup_by_key(|keypoint| keypoint.pixel);
-        Ok(keypoints)
-    }
-}
-
-impl Collector {
-    /// Adds a feature for each orientation of each keypoint.
-    fn add(&mut self, keypoints: &[Keypoint], image: &Array, sigma: f32, pixel_size: f32) -> Result<()> {
-        if keypoints.is_empty() {
+    /// Adds a feature for each orientation of each extreme that is worth keeping.
+    fn describe(
+        &self,
+        extremes: &Points,
+        [image, difference]: [&Array; 2],
+        sigma: f32,
+        pixel_size: f32,
+        found: &mut Collector,
+    ) -> Result<()> {
+        let pixels = keypoint::settle(extremes, difference, self)?;
+        if pixels.is_empty() {
             return Ok(());
         }
-        let (slopes, results) = (Gradients::new(image)?, vec![OnceLock::new(); keypoints.len()]);
-        (self.for_each)(keypoints.len(), &|n| {
-            let described = |angle: f32| (angle, self.descriptor.compute(&slopes, keypoints[n].pixel, sigma, angle));
-            results[n].get_or_init(|| keypoints[n].orientations(&slopes, sigma).map(described).collect::<Vec<_>>());
-        });
-        for (keypoint, result) in keypoints.iter().zip(results) {
-            let [x, y] = keypoint.place.map(|coordinate| coordinate * pixel_size);
-            for (angle, descriptor) in result.into_inner().unwrap_or_default() {
-                let values = [x, y, keypoint.contrast, 360.0 - angle.to_degrees(), 2.0 * sigma * pixel_size];
-                self.columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
-                self.descriptors.extend(descriptor);
-            }
-        }
+        let gradients = Gradients::new(image)?;
+        let Some([pixels, angles]) = keypoint::orient(&pixels, &gradients, sigma)? else { return Ok(()) };
+        let fit = Quadratic::at(&pixels, difference, self.intensity_scale);
+        let [x, y] = fit.place().map(|coordinate| (coordinate * f64::from(pixel_size)).done());
+        let orientation = (360.0 - angles.expr() * 1f64.to_degrees()).done()?;
+        let size =
+            Array::full(image.device(), Scalar::from_f64(F32, (2.0 * sigma * pixel_size).into()), pixels.shape());
+        let descriptors = found.descriptor.compute(&gradients, [&pixels, &angles], sigma)?;
+        let own = [x?, y?, fit.contrast().done()?, orientation, size, descriptors];
+        Array::eval_all(&own)?;
+        found.parts.iter_mut().zip(own).for_each(|(parts, part)| parts.push(part));
         Ok(())
     }
 }
