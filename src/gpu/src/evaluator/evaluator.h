@@ -25,12 +25,14 @@
 
 #if WIDE
 typedef s64 Index;
+typedef u64 Unsigned;
 typedef struct {
     s64 value;
 } Extent;
 INLINE Index divided(Index n, Extent extent) { return (u64)n / (u64)extent.value; }
 #else
 typedef s32 Index;
+typedef u32 Unsigned;
 typedef Divisor Extent;
 INLINE Index divided(Index n, Extent extent) { return quotient(n, extent); }
 #endif

@@ -114,7 +114,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    /// Also defines `insideA`, which is false where the access gives a zero.
+    /// Also defines `insideA`, which is false where the access gives a zero. The position is then junk.
     fn find_position(&self, f: &mut Formatter<'_>, a: usize, access: &Access) -> fmt::Result {
         let (mut position, mut inside) = (format!("VALUES.offset{a}"), String::from("true"));
         for d in 0..self.space.dimensions.len() {
@@ -125,10 +125,11 @@ impl Evaluator<'_> {
                 None => format!("c{d}"),
                 Some(EdgeRule::Wrap) => format!("wrapped({at}, {bound})"),
                 Some(EdgeRule::Mirror) => format!("mirrored({at}, {bound})"),
-                Some(EdgeRule::Clamp | EdgeRule::Zero) => format!("clamped({at}, {bound})"),
+                Some(EdgeRule::Clamp) => format!("clamped({at}, {bound})"),
+                Some(EdgeRule::Zero) => format!("(Unsigned)({at})"),
             };
             if walk.edge == Some(EdgeRule::Zero) {
-                inside += &format!(" && {at} >= 0 && {at} < {bound}");
+                inside += &format!(" && {coordinate} < (Unsigned){bound}");
             }
             match walk.stride {
                 Stride::Zero => {}
