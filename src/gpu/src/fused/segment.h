@@ -9,23 +9,23 @@
 typedef struct {
     R0 value;
 #if SEGMENTED
-    u32 has_head;
+    // Only the first counts. The rest stand in for padding, with which Mesa (22.3) copies a struct wrongly.
+    u32 has_head[(sizeof(R0) + 3) / 4];
 #endif
 } Segment;
 
 #if SEGMENTED
 #define HEAD(results, lane) ((results).r1[lane] != 0)
-#define HAS_HEAD(segment) (segment).has_head
+#define HAS_HEAD(segment) (segment).has_head[0]
 #else
 #define HEAD(results, lane) false
 #define HAS_HEAD(segment) false
 #endif
 
 INLINE Segment segment(R0 value, bool has_head) {
-    Segment made;
-    made.value = value;
+    Segment made = {value};
 #if SEGMENTED
-    made.has_head = has_head;
+    made.has_head[0] = has_head;
 #endif
     return made;
 }
@@ -39,7 +39,7 @@ INLINE R0 advance(Segment *own, R0 carry, R0 value, bool is_head) {
     const R0 earlier = is_head ? IDENTITY : own->value;
     own->value = combined(earlier, value);
 #if SEGMENTED
-    own->has_head |= is_head;
+    own->has_head[0] |= is_head;
 #endif
     return combined(HAS_HEAD(*own) ? IDENTITY : carry, INCLUSIVE ? own->value : earlier);
 }
