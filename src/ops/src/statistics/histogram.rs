@@ -29,8 +29,10 @@ pub fn histogram(input: &Array, bins: u32, low: f64, high: f64) -> Result<Array>
     if unit != 1.0 {
         x = x * unit;
     }
-    // Dividing last leaves a value on an edge exactly there.
-    let place = ((x - low * unit) * count / (high * unit - low * unit)).clamp(0, count - 1.0);
+    // Dividing last leaves a value on an edge exactly there. A power of two can be divided out first.
+    let (above, width) = (x - low * unit, high * unit - low * unit);
+    let is_binary = is_coarse && span == span.log2().round().exp2();
+    let place = if is_binary { above * (count / width) } else { above * count / width }.clamp(0, count - 1.0);
     // With no range, its one value gives NaN too.
     let lost = if span == 0.0 { 0 } else { -1 };
     lost.beside(&place).max(place).cast(S32).done()?.histogram(2, bins as usize)
