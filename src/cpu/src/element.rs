@@ -32,7 +32,18 @@ impl<'a, T> From<&'a mut [T]> for Elements<'a, T> {
     }
 }
 
+/// Only to be read.
+impl<'a, T> From<&'a [T]> for Elements<'a, T> {
+    fn from(slice: &'a [T]) -> Self {
+        Self { first: slice.as_ptr().cast_mut(), len: slice.len(), memory: PhantomData }
+    }
+}
+
 impl<'a, T> Elements<'a, T> {
+    pub fn first(&self) -> *mut T {
+        self.first
+    }
+
     /// # Safety
     /// Nothing writes the range while the slice lives.
     #[inline]
