@@ -1,46 +1,67 @@
-//! Recursive LU with partial pivoting (Toledo, 1997). Unlike faer's, it steps over a zero pivot, as LAPACK does.
+//! LU with partial pivoting, by panels that are recursive (Toledo, 1997). Unlike faer's, it steps over a zero pivot, as LAPACK does.
 
-use faer::linalg::matmul::matmul;
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::traits::ext::ComplexFieldExt;
 use faer::traits::pulp::Arch;
-use faer::{Accum, MatMut, MatRef, Par};
+use faer::{MatMut, MatRef};
 
-use crate::Field;
-use crate::routines::{Triangle, solve_triangular};
+use crate::triangular::{self, Triangle};
+use crate::{Field, Threads, panels};
 
 const UNIT_LOWER: Triangle = Triangle { upper: false, unit: true, adjoint: false };
 const UPPER: Triangle = Triangle { upper: true, unit: false, adjoint: false };
 /// Up to this many columns, plain loops beat calls of the matrix product.
 const NARROW: usize = 4;
 const TINY: usize = 16;
-/// Less work than this stays on one thread.
-const PARALLEL_FLOPS: usize = 1 << 21;
 
-pub fn factor<T: Field>(a: MatMut<T>, swaps: &mut [i32], par: Par) {
+pub fn factor<T: Field>(mut a: MatMut<T>, swaps: &mut [i32], threads: Threads) {
+    let width = panels::width(swaps.len());
+    if swaps.len() <= 2 * width {
+        return factor_by_halves(a, swaps, threads);
+    }
+    let factor = |panel: MatMut<T>, threads| {
+        let mut swaps = vec![0; panel.ncols()];
+        factor_by_halves(panel, &mut swaps, threads);
+        swaps
+    };
+    let found = panels::by_panels(a.rb_mut(), width, threads, factor, |panel, swaps, columns, _| {
+        update(panel, swaps, columns, Threads::ONE)
+    });
+    for (n, (swap, found)) in swaps.iter_mut().zip(found.concat()).enumerate() {
+        *swap = found + (n / width * width) as i32;
+    }
+    let panels = panels::strips(a, width).zip((width..swaps.len()).step_by(width));
+    threads.each(panels, |(panel, later)| swap_rows(panel, swaps, later));
+}
+
+fn factor_by_halves<T: Field>(a: MatMut<T>, swaps: &mut [i32], threads: Threads) {
     if a.ncols() <= NARROW || a.nrows().max(a.ncols()) <= TINY || swaps.len() == 1 {
         return Arch::new().dispatch(
             #[inline(always)]
             || factor_by_columns(a, swaps),
         );
     }
-    let par = if a.nrows() * a.ncols() * swaps.len() < PARALLEL_FLOPS { Par::Seq } else { par };
     let half = if swaps.len() > 32 { (swaps.len() / 2).next_multiple_of(16) } else { swaps.len() / 2 };
     let ((mut left, mut right), (first, second)) = (a.split_at_col_mut(half), swaps.split_at_mut(half));
-    factor(left.rb_mut(), first, par);
-    swap_rows(right.rb_mut(), first, par);
-    let ((top_left, bottom_left), (mut top, mut bottom)) = (left.split_at_row_mut(half), right.split_at_row_mut(half));
-    solve_triangular(top_left.rb(), UNIT_LOWER, top.rb_mut(), par);
-    matmul(bottom.rb_mut(), Accum::Add, bottom_left.rb(), top.rb(), -T::one_impl(), par);
-    factor(bottom, second, par);
-    swap_rows(bottom_left, second, par);
+    factor_by_halves(left.rb_mut(), first, threads);
+    update(left.rb(), first, right.rb_mut(), threads);
+    factor_by_halves(right.split_at_row_mut(half).1, second, threads);
+    swap_rows(left.split_at_row_mut(half).1, second, 0);
     second.iter_mut().for_each(|swap| *swap += half as i32);
 }
 
-pub fn solve<T: Field>(lu: MatRef<T>, swaps: &[i32], mut b: MatMut<T>, par: Par) {
-    swap_rows(b.rb_mut(), swaps, par);
-    solve_triangular(lu, UNIT_LOWER, b.rb_mut(), par);
-    solve_triangular(lu, UPPER, b, par);
+/// Eliminates a finished panel's unknowns from later columns.
+fn update<T: Field>(panel: MatRef<T>, swaps: &[i32], mut columns: MatMut<T>, threads: Threads) {
+    swap_rows(columns.rb_mut(), swaps, 0);
+    let ((square, below), (mut top, bottom)) = (panel.split_at_row(swaps.len()), columns.split_at_row_mut(swaps.len()));
+    triangular::solve(square, UNIT_LOWER, top.rb_mut(), threads);
+    threads.subtract(bottom, below, top.rb());
+}
+
+pub fn solve<T: Field>(lu: MatRef<T>, swaps: &[i32], mut b: MatMut<T>, threads: Threads) {
+    threads.by_columns(b.rb_mut(), 1, |columns| swap_rows(columns, swaps, 0));
+    triangular::solve(lu, UNIT_LOWER, b.rb_mut(), threads);
+    triangular::solve(lu, UPPER, b, threads);
 }
 
 pub fn column<T>(matrix: MatMut<'_, T>, number: usize) -> &mut [T] {
@@ -91,18 +112,10 @@ fn factor_by_columns<T: Field>(mut a: MatMut<T>, swaps: &mut [i32]) {
     }
 }
 
-fn swap_rows<T: Field>(mut a: MatMut<T>, swaps: &[i32], par: Par) {
-    if par.degree() > 1 && a.ncols() > 1 && a.ncols() * swaps.len() > 1 << 14 {
-        let half = a.ncols() / 2;
-        let (left, right) = a.split_at_col_mut(half);
-        return faer::utils::thread::join_raw(
-            |par| swap_rows(left, swaps, par),
-            |par| swap_rows(right, swaps, par),
-            par,
-        );
-    }
+/// From the row `first` on.
+fn swap_rows<T: Field>(mut a: MatMut<T>, swaps: &[i32], first: usize) {
     for j in 0..a.ncols() {
         let column = column(a.rb_mut(), j);
-        swaps.iter().enumerate().for_each(|(row, &other)| column.swap(row, other as usize - 1));
+        (first..).zip(&swaps[first..]).for_each(|(row, &other)| column.swap(row, other as usize - 1));
     }
 }

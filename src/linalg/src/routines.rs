@@ -3,19 +3,30 @@
 use std::marker::PhantomData;
 
 use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
-use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::cholesky::llt::factor::{LltError, cholesky_in_place, cholesky_in_place_scratch};
 use faer::linalg::matmul::matmul_with_conj;
-use faer::linalg::triangular_solve as triangular;
 use faer::reborrow::ReborrowMut;
 use faer::{Accum, Conj, MatMut, MatRef, Par, c32, c64};
 
-use crate::{Field, eigen, lu, qr, spectral};
+use crate::triangular::{self, Triangle};
+use crate::{Field, Threads, cholesky, eigen, lu, qr, spectral};
 
 /// Packed, column-major elements.
 pub struct Matrix<'a> {
     pub bytes: &'a mut [u8],
     pub rows: usize,
+}
+
+/// A [`Matrix`] that is only read.
+pub struct Factor<'a> {
+    pub bytes: &'a [u8],
+    pub rows: usize,
+}
+
+impl<'a> Factor<'a> {
+    fn typed<T: Field>(self) -> MatRef<'a, T> {
+        let elements = cast_slice(self.bytes);
+        MatRef::from_column_major_slice(elements, self.rows, elements.len() / self.rows)
+    }
 }
 
 impl<'a> Matrix<'a> {
@@ -43,35 +54,28 @@ pub struct Product<'a> {
     pub beta: &'a [u8],
 }
 
-#[derive(Clone, Copy)]
-pub struct Triangle {
-    pub upper: bool,
-    pub unit: bool,
-    pub adjoint: bool,
-}
-
 pub trait Routines: Sync {
     /// # Safety
     /// Each matrix lies in memory of the right type, and nothing else uses that of `c`.
-    unsafe fn multiply(&self, product: &Product, threads: usize);
+    unsafe fn multiply(&self, product: &Product, threads: Threads);
 
     /// `getrf`: `swaps` count from 1.
-    fn lu(&self, a: Matrix, swaps: &mut [i32], threads: usize);
+    fn lu(&self, a: Matrix, swaps: &mut [i32], threads: Threads);
 
     /// `getrs`.
-    fn solve_lu(&self, lu: Matrix, swaps: &[i32], b: Matrix, threads: usize);
+    fn solve_lu(&self, lu: Factor, swaps: &[i32], b: Matrix, threads: Threads);
 
     /// `trsm`, with the top square of `a` on the top rows of `b`.
-    fn solve_triangular(&self, a: Matrix, triangle: Triangle, b: Matrix, threads: usize);
+    fn solve_triangular(&self, a: Factor, triangle: Triangle, b: Matrix, threads: Threads);
 
     /// `geqrf`.
-    fn qr(&self, a: Matrix, taus: &mut [u8], threads: usize);
+    fn qr(&self, a: Matrix, taus: &mut [u8], threads: Threads);
 
     /// `ormqr`, from the left.
-    fn apply_q(&self, qr: Matrix, taus: &[u8], adjoint: bool, target: Matrix, threads: usize);
+    fn apply_q(&self, qr: Factor, taus: &[u8], adjoint: bool, target: Matrix, threads: Threads);
 
     /// `potrf` on the lower triangle, and its `info`.
-    fn cholesky(&self, a: Matrix, threads: usize) -> usize;
+    fn cholesky(&self, a: Matrix, threads: Threads) -> usize;
 
     /// The singular values, and if asked, the vectors `u` and `v`. Returns whether it converged.
     fn svd(&self, a: Matrix, values: &mut [u8], vectors: Option<[Matrix; 2]>, threads: usize) -> bool;
@@ -104,23 +108,8 @@ fn conj(conjugate: bool) -> Conj {
     if conjugate { Conj::Yes } else { Conj::No }
 }
 
-pub(crate) fn solve_triangular<T: Field>(
-    a: MatRef<T>,
-    Triangle { upper, unit, adjoint }: Triangle,
-    b: MatMut<T>,
-    par: Par,
-) {
-    let (a, conj) = (if adjoint { a.transpose() } else { a }, conj(adjoint));
-    match (upper != adjoint, unit) {
-        (true, true) => triangular::solve_unit_upper_triangular_in_place_with_conj(a, conj, b, par),
-        (true, false) => triangular::solve_upper_triangular_in_place_with_conj(a, conj, b, par),
-        (false, true) => triangular::solve_unit_lower_triangular_in_place_with_conj(a, conj, b, par),
-        (false, false) => triangular::solve_lower_triangular_in_place_with_conj(a, conj, b, par),
-    }
-}
-
 impl<T: Field> Routines for Of<T> {
-    unsafe fn multiply(&self, &Product { sizes: [m, n, k], a, b, c, alpha, beta }: &Product, threads: usize) {
+    unsafe fn multiply(&self, &Product { sizes: [m, n, k], a, b, c, alpha, beta }: &Product, threads: Threads) {
         // SAFETY: the caller's promise.
         let (lhs, rhs, mut sum) = unsafe {
             (
@@ -135,37 +124,32 @@ impl<T: Field> Routines for Of<T> {
             faer::zip!(sum.rb_mut()).for_each(|faer::unzip!(element)| *element *= beta);
         }
         let accum = if accumulates { Accum::Add } else { Accum::Replace };
-        matmul_with_conj(sum, accum, lhs, conj(a.conjugate), rhs, conj(b.conjugate), alpha, par(threads));
+        threads.multiply(sum, accum, [(lhs, conj(a.conjugate)), (rhs, conj(b.conjugate))], alpha);
     }
 
-    fn lu(&self, a: Matrix, swaps: &mut [i32], threads: usize) {
-        lu::factor(a.typed::<T>(), swaps, par(threads));
+    fn lu(&self, a: Matrix, swaps: &mut [i32], threads: Threads) {
+        lu::factor(a.typed::<T>(), swaps, threads);
     }
 
-    fn solve_lu(&self, lu: Matrix, swaps: &[i32], b: Matrix, threads: usize) {
-        lu::solve(lu.typed::<T>().as_ref(), swaps, b.typed(), par(threads));
+    fn solve_lu(&self, lu: Factor, swaps: &[i32], b: Matrix, threads: Threads) {
+        lu::solve(lu.typed::<T>(), swaps, b.typed(), threads);
     }
 
-    fn solve_triangular(&self, a: Matrix, triangle: Triangle, b: Matrix, threads: usize) {
+    fn solve_triangular(&self, a: Factor, triangle: Triangle, b: Matrix, threads: Threads) {
         let a = a.typed::<T>();
-        solve_triangular(a.as_ref().subrows(0, a.ncols()), triangle, b.typed().subrows_mut(0, a.ncols()), par(threads));
+        triangular::solve(a.subrows(0, a.ncols()), triangle, b.typed().subrows_mut(0, a.ncols()), threads);
     }
 
-    fn qr(&self, a: Matrix, taus: &mut [u8], threads: usize) {
-        qr::factor(a.typed::<T>(), cast_slice_mut(taus), par(threads));
+    fn qr(&self, a: Matrix, taus: &mut [u8], threads: Threads) {
+        qr::factor(a.typed::<T>(), cast_slice_mut(taus), threads);
     }
 
-    fn apply_q(&self, qr: Matrix, taus: &[u8], adjoint: bool, target: Matrix, threads: usize) {
-        qr::apply(qr.typed::<T>().as_ref(), cast_slice(taus), adjoint, target.typed(), par(threads));
+    fn apply_q(&self, qr: Factor, taus: &[u8], adjoint: bool, target: Matrix, threads: Threads) {
+        qr::apply(qr.typed::<T>(), cast_slice(taus), adjoint, target.typed(), threads);
     }
 
-    fn cholesky(&self, a: Matrix, threads: usize) -> usize {
-        let (a, par) = (a.typed::<T>(), par(threads));
-        let mut memory = MemBuffer::new(cholesky_in_place_scratch::<T>(a.nrows(), par, Default::default()));
-        match cholesky_in_place(a, Default::default(), par, MemStack::new(&mut memory), Default::default()) {
-            Ok(_) => 0,
-            Err(LltError::NonPositivePivot { index }) => index + 1,
-        }
+    fn cholesky(&self, a: Matrix, threads: Threads) -> usize {
+        cholesky::factor(a.typed::<T>(), threads)
     }
 
     fn svd(&self, a: Matrix, values: &mut [u8], vectors: Option<[Matrix; 2]>, threads: usize) -> bool {

@@ -36,13 +36,13 @@ pub trait Factorizations: Sync {
     /// `getrf`. The swaps are a column of `S32`, counting from 1.
     fn lu(&'static self, a: &Stack, swaps: &Stack) -> Result<()>;
 
-    /// `getrs`. Every swap names a row.
+    /// `getrs`. Every swap names a row. Only `b` is written.
     fn solve_lu(&'static self, lu: &Stack, swaps: &Stack, b: &Stack) -> Result<()>;
 
     /// `laswp`, on columns of `S32`.
     fn swap_rows(&'static self, swaps: &Stack, numbers: &Stack) -> Result<()>;
 
-    /// `trsm`, with the top square of `a` on the top rows of `b`.
+    /// `trsm`, with the top square of `a` on the top rows of `b`. Only `b` is written.
     fn solve_triangular(&'static self, a: &Stack, triangular: Triangular, b: &Stack) -> Result<()>;
 
     /// `geqrf`.

@@ -8,12 +8,11 @@ mod sparse;
 mod vector;
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 pub use distances::distances;
 use ferrofire_core::{DType, Lock, Result};
-use ferrofire_linalg::{self as linalg, Routines};
-use rayon::ThreadPool;
+use ferrofire_linalg::{self as linalg, Routines, Threads};
 pub use small::Small;
 pub use sparse::sum as sparse_sum;
 
@@ -23,7 +22,7 @@ use crate::platform;
 
 /// The multiplications that are worth a task, and those that are worth sharing among threads.
 const TASK_WORK: usize = 1 << 20;
-const SHARED_WORK: usize = 1 << 22;
+const SHARED_WORK: usize = 1 << 21;
 
 /// The addresses that the C library may set aside for a thread at any of its allocations.
 const THREAD_HEAP: usize = 64 << 20;
@@ -39,19 +38,15 @@ fn routines(dtype: DType) -> &'static dyn Routines {
 }
 
 /// Calls `job` with each number below `count`, and the threads that it may use. Each takes `scratch` bytes unasked.
-fn for_each_matrix(count: usize, work: usize, scratch: usize, job: impl Fn(usize, usize) + Sync) -> Result<()> {
-    let pool = (work >= SHARED_WORK).then(parallel::pool).flatten();
-    if let Some(pool) = pool.filter(|pool| count < 4 * pool.current_num_threads()) {
-        static READY: AtomicPtr<ThreadPool> = AtomicPtr::new(std::ptr::null_mut());
-        if !std::ptr::eq(READY.load(Relaxed), pool) {
-            pool.broadcast(|_| ready_thread()).into_iter().collect::<Result<()>>()?;
-            READY.store(std::ptr::from_ref(pool).cast_mut(), Relaxed);
-        }
-        ensure_room(scratch)?;
-        pool.install(|| (0..count).for_each(|n| job(n, pool.current_num_threads())));
-        return Ok(());
+fn for_each_matrix(count: usize, work: usize, scratch: usize, job: impl Fn(usize, Threads) + Sync) -> Result<()> {
+    let threads = if work >= SHARED_WORK { parallel::threads_for(usize::MAX) } else { 1 };
+    if threads == 1 || count >= 4 * threads {
+        return for_each_on_one_thread(count, work, scratch, |n| job(n, Threads::ONE));
     }
-    for_each_on_one_thread(count, work, scratch, |n| job(n, 1))
+    ready_pool().and_then(|()| ready_thread()).and_then(|()| ensure_room(scratch))?;
+    let threads = Threads { count: threads, for_each: |count, task| parallel::for_each(count, task) };
+    (0..count).for_each(|n| job(n, threads));
+    Ok(())
 }
 
 fn for_each_on_one_thread(count: usize, work: usize, scratch: usize, job: impl Fn(usize) + Sync) -> Result<()> {
@@ -62,6 +57,17 @@ fn for_each_on_one_thread(count: usize, work: usize, scratch: usize, job: impl F
         own.flat_map(|task| piece(task, per_task, count)).for_each(&job);
         Ok(())
     })
+}
+
+fn ready_pool() -> Result<()> {
+    static READY_IN: AtomicU32 = AtomicU32::new(0);
+    // A forked child has a pool of its own.
+    let process = std::process::id();
+    if let Some(pool) = (READY_IN.load(Relaxed) != process).then(parallel::pool).flatten() {
+        pool.broadcast(|_| ready_thread()).into_iter().collect::<Result<()>>()?;
+        READY_IN.store(process, Relaxed);
+    }
+    Ok(())
 }
 
 /// faer's first product on a thread sets aside twice the last-level cache, and cannot fail gracefully.

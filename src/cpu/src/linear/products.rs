@@ -6,7 +6,7 @@ use std::ops::Range;
 use bytemuck::{Pod, cast_slice_mut};
 use ferrofire_core::device::{Csr, Gemm, Matrices, Products, Transform};
 use ferrofire_core::{Buffer, Result, Scalar};
-use ferrofire_linalg::{Product, Strided};
+use ferrofire_linalg::{Product, Strided, Threads};
 use ferrofire_loops::math::Float;
 use ferrofire_loops::with_type;
 
@@ -86,7 +86,7 @@ fn by_stretches(gemm: &Gemm) -> Result<()> {
             [(a, 1), (b, 0)].map(|(all, dim)| strided(gemm, all, all.offset + terms.start * all.strides()[dim]));
         let product = Product { sizes: [m, n, terms.len()], a, b, c, alpha: one.bytes(), beta: zero.bytes() };
         // SAFETY: the stretches lie in the factors, and each has its own part.
-        unsafe { routines.multiply(&product, 1) };
+        unsafe { routines.multiply(&product, Threads::ONE) };
     })?;
     let mut aligned_one = [0u64; 2];
     cast_slice_mut(&mut aligned_one)[..dtype.size()].copy_from_slice(one.bytes());
@@ -94,7 +94,7 @@ fn by_stretches(gemm: &Gemm) -> Result<()> {
     for column in 0..n {
         let (a, c) = (part(column * m, m * n), strided(gemm, c, c.offset + column * c.leading));
         // SAFETY: every part has been written, and the result is this call's to write.
-        unsafe { routines.multiply(&Product { sizes: [m, 1, count], a, b: ones, c, alpha, beta }, 1) };
+        unsafe { routines.multiply(&Product { sizes: [m, 1, count], a, b: ones, c, alpha, beta }, Threads::ONE) };
     }
     Ok(())
 }

@@ -41,7 +41,7 @@ impl Solver {
         let solution = match triangular {
             Some(triangular) => {
                 let x = solver.fetch(b)?;
-                solver.routines.solve_triangular(&stack(&solver.fetch(a)?)?, triangular, &stack(&x)?).map(|()| x)
+                solver.routines.solve_triangular(&stack(&solver.borrow(a)?)?, triangular, &stack(&x)?).map(|()| x)
             }
             None if a.shape()[0] == a.shape()[1] => solver.solve_square(a, Some(b)),
             None => solver.least_squares(&a.clone().on(solver.worker)?, &b.clone().on(solver.worker)?),
@@ -63,7 +63,7 @@ impl Solver {
         ensure!(swaps.len() == columns.len(), Size, "piv is {}, but a is {}", swaps.shape(), factors.shape());
         let swaps = Expr::from(swaps.reshape(columns)).clamp(1, rows).done()?;
         let solver = self.suited_to([factors, b]);
-        solver.deliver([solver.substitute([solver.fetch(factors)?, solver.fetch(&swaps)?], b)?])
+        solver.deliver([solver.substitute([solver.borrow(factors)?, solver.fetch(&swaps)?], b)?])
     }
 
     pub fn inverse(&self, input: &Array) -> Result<[Array; 1]> {
