@@ -25,6 +25,7 @@ PREFIX ?= /usr/local
 LIBDIR ?= lib
 BACKEND ?= cpu
 SOURCES = ferrofire-$(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+PYTEST := $(VENV)/bin/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 CBINDGEN_VERSION := 0.29.4
 CBINDGEN := $(BUILD)/cbindgen-$(CBINDGEN_VERSION)/bin/cbindgen
 
@@ -90,11 +91,12 @@ test: all lint check-headers trial-wheel $(VENV)/test.installed $(VENV)/nvrtc.in
 	$(WITH_NVRTC) $(CARGO) test --release --workspace
 	AF_CPU_SIMD=avx2 $(WITH_NVRTC) $(CARGO) test --release --workspace --lib
 	AF_CPU_SIMD=baseline $(WITH_NVRTC) $(CARGO) test --release --workspace --lib
-	$(WITH_NVRTC) $(VENV)/bin/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+	$(WITH_NVRTC) $(PYTEST) -m 'not lengthy'
+	POCL_EXTRA_BUILD_FLAGS= $(WITH_NVRTC) $(PYTEST) -m lengthy
 
 quick: all $(VENV)/test.installed
 	$(CARGO) test --package ferrofire-core
-	$(VENV)/bin/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -k 'not (opencl or cuda or narrower or install or manual)'
+	$(PYTEST) -k 'not (opencl or cuda or narrower or install or manual)'
 
 lint: compilers $(VENV)/test.installed
 	@$(CARGO) fmt --version >/dev/null 2>&1 && $(CARGO) clippy --version >/dev/null 2>&1 \

@@ -123,6 +123,7 @@ def test_where(af, length):
         np.testing.assert_array_equal(af.new("af_where", af.upload(data)).host().ravel(), np.flatnonzero(data))
 
 
+@pytest.mark.lengthy
 def test_more_than_2_to_the_31_elements(af):
     length, u8 = (1 << 31) + 1000, TYPE_CODE["u8"]
     x = constant(af, 1, [length], u8)

@@ -66,6 +66,7 @@ def homography(af, sources, destinations, estimator=RANSAC, dtype="f64", iterati
 WARP = np.array([[0.95, -0.55, 70], [0.5, 1.0, -60], [2e-4, -1e-4, 1]])
 
 
+@pytest.mark.lengthy
 @opinion("orb sift gloh")
 def test_matched_features_recover_a_warp(af, name):
     name, measure = name[3:], SHD if name == "af_orb" else SSD
@@ -125,6 +126,7 @@ def test_no_features_is_an_ordinary_case(af, name):
             assert [match.host().size for match in matches] == [0, 0]
 
 
+@pytest.mark.lengthy
 @pytest.mark.parametrize("name", ["fast", "harris", "susan", "orb", "sift"])
 def test_every_form_gives_the_same_features(af, name):
     plain, *others = (detect(af, name, form(af, picture((192, 256))[..., None, None]))[0] for form in FORMS.values())
@@ -133,6 +135,7 @@ def test_every_form_gives_the_same_features(af, name):
         np.testing.assert_array_equal(other, plain)
 
 
+@pytest.mark.lengthy
 @pytest.mark.parametrize("name", ["orb", "sift"])
 def test_pixels_that_are_not_finite_do_no_harm(af, name):
     image = picture((192, 256))
@@ -140,6 +143,7 @@ def test_pixels_that_are_not_finite_do_no_harm(af, name):
     assert np.isfinite(detect(af, name, image)[0][:, :2]).all()
 
 
+@pytest.mark.lengthy
 def test_sift_finds_a_blob_between_two_pixels(af):
     y, x = np.indices((64, 64))
     blob = 250 * np.exp(-((x - 30.5) ** 2 + (y - 33) ** 2) / 18)
@@ -239,6 +243,7 @@ def test_match_template(af, measure):
     np.testing.assert_allclose(got, (abs(differences) ** (1 + measure // 3)).sum((4, 5)), 1e-4)
 
 
+@pytest.mark.lengthy
 def test_a_large_template_is_found_where_it_was_cut(af):
     image = sample((256, 520))
     got = af.new("af_match_template", af.upload(image), af.upload(image[90:160, 450:514]), SSD).host()
