@@ -35,7 +35,7 @@ class Results:
 
 
 def products(results):
-    for m, n, k in [(333, 301, 530), (1700, 21, 150), (50, 1111, 97), (9001, 1, 300), (1201, 1003, 1)]:
+    for m, n, k in [(333, 301, 530), (1700, 21, 150), (50, 1111, 97), (9001, 1, 300), (1201, 1003, 1), (3, 50_001, 4)]:
         a, b = results.matrix(m, k), results.matrix(k, n)
         results.agree(results.of("af_matmul", a, b, 0, 0), a @ b)
         results.agree(results.of("af_matmul", a.conj().T, b.T, 2, 1), a @ b)

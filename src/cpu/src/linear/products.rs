@@ -8,6 +8,7 @@ use ferrofire_core::device::{Csr, Gemm, Matrices, Products, Transform};
 use ferrofire_core::{Buffer, Result, Scalar};
 use ferrofire_linalg::{Product, Strided, Threads};
 use ferrofire_loops::math::Float;
+use ferrofire_loops::simd::vectorized;
 use ferrofire_loops::with_type;
 
 use super::{SHARED_WORK, TASK_WORK, for_each_matrix, for_each_on_one_thread, routines, sparse, vector};
@@ -17,6 +18,8 @@ use crate::parallel::{self, piece};
 
 /// The longest side of a left factor that stays in registers.
 const TINY: usize = 4;
+/// So many packed columns are worth taking a vector at a time.
+const MANY: usize = 32;
 /// The work of a product that is bound by memory, for each element that it reads.
 const READ_WORK: usize = 16;
 /// A result of up to so many elements is summed in at most so many stretches, each of at least so many terms.
@@ -119,16 +122,37 @@ fn by_columns<T: Float + Pod, const M: usize, const K: usize>(gemm: &Gemm, mut c
         let read = |factor: usize, start: usize, len: usize| unsafe { [left, right][factor].slice(start..start + len) };
         let left = read(0, a_start, (M - 1) * down + (K - 1) * across + 1);
         let factor: [[T; K]; M] = from_fn(|i| from_fn(|term| left[i * down + term * across]));
-        for j in own.clone() {
-            let (right, top) = (read(1, b_start + j * beside, (K - 1) * along + 1), c_start + j * c.leading);
-            let column: [T; K] = from_fn(|term| right[term * along]);
-            // SAFETY: each column belongs to one task.
-            for (sum, row) in unsafe { sums.slice_mut(top..top + M) }.iter_mut().zip(&factor) {
-                let product = alpha * (1..K).fold(row[0] * column[0], |total, term| total + row[term] * column[term]);
-                *sum = if beta == T::ZERO { product } else { product + beta * *sum };
+        // SAFETY: each column belongs to one task.
+        let written =
+            |j: usize, len: usize| unsafe { sums.slice_mut(c_start + j * c.leading..c_start + j * c.leading + len) };
+        if own.len() >= MANY && [along, beside, c.leading] == [1, K, M] && beta == T::ZERO {
+            let columns = read(1, b_start + first * K, own.len() * K).as_chunks().0;
+            let products = written(first, own.len() * M).as_chunks_mut().0;
+            vectorized(
+                #[inline(always)]
+                move |_| {
+                    products
+                        .iter_mut()
+                        .zip(columns)
+                        .for_each(|(product, column)| *product = times(alpha, &factor, column))
+                },
+            );
+        } else {
+            for j in own.clone() {
+                let right = read(1, b_start + j * beside, (K - 1) * along + 1);
+                for (sum, product) in
+                    written(j, M).iter_mut().zip(times(alpha, &factor, &from_fn(|term| right[term * along])))
+                {
+                    *sum = if beta == T::ZERO { product } else { product + beta * *sum };
+                }
             }
         }
         (first, columns.start) = (0, columns.start + own.len());
         batch = if batch[0] + 1 < near { [batch[0] + 1, batch[1]] } else { [0, batch[1] + 1] };
     }
+}
+
+#[inline(always)]
+fn times<T: Float, const M: usize, const K: usize>(alpha: T, factor: &[[T; K]; M], column: &[T; K]) -> [T; M] {
+    from_fn(|i| alpha * (1..K).fold(factor[i][0] * column[0], |total, term| total + factor[i][term] * column[term]))
 }
