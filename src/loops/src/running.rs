@@ -78,6 +78,8 @@ impl<M: Monoid<T, 1>, T: Pod> Running for Loops<M, T> {
     fn run(&self, totals: &mut [u8], values: &mut [u8], heads: Option<&[u8]>, inclusive: bool) {
         let (totals, values): (&mut [T], &mut [T]) = (cast_slice_mut(totals), cast_slice_mut(values));
         match (totals, heads) {
+            // The commonest case gets a loop with no tests in it.
+            ([total], None) if inclusive => *total = Self::run_one_lane(*total, values, None, true),
             ([total], _) if inclusive => *total = Self::run_one_lane(*total, values, heads, true),
             ([total], _) => *total = Self::run_one_lane(*total, values, heads, false),
             (totals, heads) => vectorized(

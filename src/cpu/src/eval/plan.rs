@@ -202,6 +202,9 @@ impl<'a> Plan<'a> {
                 }
             }
         }
+        // With nothing to compute, the processor follows plain streams better than bursts of requests do.
+        let mut streams = self.streams.iter().chain(outputs.iter().map(|output| &output.stream));
+        self.prefetches &= self.schedule.effort > 0 || streams.any(|stream| stream.contiguous(&(0..len)).is_none());
         // A multiple of 64 keeps every register aligned to a cache line.
         let bytes = match loops {
             0 => 4 * BLOCK_BYTES,

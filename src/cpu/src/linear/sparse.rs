@@ -48,7 +48,12 @@ impl<'a, T: Number> Rows<'a, T> {
 
     #[inline(always)]
     fn row(&self, row: usize) -> (&'a [u32], &'a [T]) {
-        let entries = self.starts[row] as usize..self.values.len().min(self.starts[row + 1] as usize);
+        self.between(&self.starts[row..row + 2])
+    }
+
+    #[inline(always)]
+    fn between(&self, starts: &[u32]) -> (&'a [u32], &'a [T]) {
+        let entries = starts[0] as usize..self.values.len().min(starts[1] as usize);
         (self.columns.get(entries.clone()).unwrap_or_default(), self.values.get(entries).unwrap_or_default())
     }
 
@@ -93,27 +98,28 @@ pub fn product(sparse: &Csr, dense: Matrices, count: usize, output: &Buffer) -> 
                 // SAFETY: each row belongs to one task.
                 let sums = unsafe { output.slice_mut(n * rows + own.start..n * rows + own.end) };
                 let column = &all[n * dense.leading..][..width];
-                sums.iter_mut().zip(own.clone()).for_each(|(sum, row)| *sum = dot(matrix.row(row), column));
+                dots(matrix, own.start, column, sums);
             }
         });
     });
     Ok(())
 }
 
-/// A long row has several sums, so that no addition waits for the last.
-#[inline(always)]
-fn dot<T: Number>((columns, values): (&[u32], &[T]), dense: &[T]) -> T {
-    let plus = |sum: T, column: u32, value: T| dense.get(column as usize).map_or(sum, |&x| sum + value * x);
-    let rest = columns.len() / 8 * 8;
-    let mut total = T::zeroed();
-    if rest > 0 {
-        let mut sums = [T::zeroed(); 4];
-        for (columns, values) in columns[..rest].as_chunks::<4>().0.iter().zip(values.as_chunks::<4>().0) {
-            sums = std::array::from_fn(|n| plus(sums[n], columns[n], values[n]));
+fn dots<T: Number>(matrix: Rows<T>, first: usize, dense: &[T], sums: &mut [T]) {
+    let plus = |sum: T, (&column, &value): (&u32, &T)| dense.get(column as usize).map_or(sum, |&x| sum + value * x);
+    for (sum, starts) in sums.iter_mut().zip(matrix.starts[first..].windows(2)) {
+        let (columns, values) = matrix.between(starts);
+        if columns.len() < 8 {
+            *sum = columns.iter().zip(values).fold(T::zeroed(), plus);
+            continue;
         }
-        total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        // A long row has several sums, so that no addition waits for the last.
+        let (rest, mut parts) = (columns.len() / 8 * 8, [T::zeroed(); 4]);
+        for (columns, values) in columns[..rest].as_chunks::<4>().0.iter().zip(values.as_chunks::<4>().0) {
+            parts = std::array::from_fn(|n| plus(parts[n], (&columns[n], &values[n])));
+        }
+        *sum = columns[rest..].iter().zip(&values[rest..]).fold((parts[0] + parts[1]) + (parts[2] + parts[3]), plus);
     }
-    columns[rest..].iter().zip(&values[rest..]).fold(total, |sum, (&column, &value)| plus(sum, column, value))
 }
 
 fn by_panels<T: Number, const N: usize>(
