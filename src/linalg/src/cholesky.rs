@@ -4,10 +4,10 @@ use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor::{LltError, cholesky_in_place, cholesky_in_place_scratch};
 use faer::linalg::matmul::triangular::BlockStructure::{Rectangular, TriangularLower};
 use faer::linalg::matmul::triangular::matmul;
-use faer::linalg::triangular_solve::solve_lower_triangular_in_place_with_conj;
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, Conj, MatMut, MatRef, Par};
 
+use crate::triangular::{self, Triangle};
 use crate::{Field, Threads, panels};
 
 /// Returns the order of the first minor that is not positive, or 0.
@@ -33,9 +33,9 @@ fn factor_panel<T: Field>(panel: MatMut<T>, threads: Threads) -> Option<usize> {
     {
         return Some(index);
     }
-    threads.by_columns(below.transpose_mut(), side, |rows| {
-        solve_lower_triangular_in_place_with_conj(square.rb(), Conj::Yes, rows, Par::Seq);
-    });
+    // `X L^H = B` is `(L^T)^H X^T = B^T`.
+    let triangle = Triangle { upper: true, unit: false, adjoint: true };
+    triangular::solve(square.rb().transpose(), triangle, below.transpose_mut(), threads);
     None
 }
 

@@ -1,4 +1,6 @@
-//! LU with partial pivoting, by panels that are recursive (Toledo, 1997). Unlike faer's, it steps over a zero pivot, as LAPACK does.
+//! LU with partial pivoting, by panels that are recursive (Toledo, 1997).
+//!
+//! Unlike faer's, it steps over a zero pivot, as LAPACK does.
 
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::traits::ext::ComplexFieldExt;

@@ -188,7 +188,8 @@ impl<'a> Plan<'a> {
 
     fn size_blocks(&mut self, outputs: &[Output<'a>]) {
         let (&Schedule { width, widest, loops, .. }, len, mut unit) = (&*self.schedule, self.program.shape.len(), 1);
-        for stream in self.streams.iter().chain(outputs.iter().map(|output| &output.stream)) {
+        let streams = || self.streams.iter().chain(outputs.iter().map(|output| &output.stream));
+        for stream in streams() {
             match stream.walk.repeats().last() {
                 Some((period, _)) if period * stream.dtype.size() > FAR => self.laps = len / period,
                 Some(_) => {}
@@ -203,8 +204,9 @@ impl<'a> Plan<'a> {
             }
         }
         // With nothing to compute, the processor follows plain streams better than bursts of requests do.
-        let mut streams = self.streams.iter().chain(outputs.iter().map(|output| &output.stream));
-        self.prefetches &= self.schedule.effort > 0 || streams.any(|stream| stream.contiguous(&(0..len)).is_none());
+        if self.prefetches && self.schedule.effort == 0 {
+            self.prefetches = streams().any(|stream| stream.contiguous(&(0..len)).is_none());
+        }
         // A multiple of 64 keeps every register aligned to a cache line.
         let bytes = match loops {
             0 => 4 * BLOCK_BYTES,
