@@ -1,5 +1,6 @@
 """What laziness may move, hold and change: `passes`, `tangle`, and loops that never ask for a value."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -62,6 +63,25 @@ assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < resident + {2 if bac
 assert (x.array.host() == steps).all() and memory(af)[1] < buffers + 40
 """
     )
+
+
+@pytest.mark.parametrize("stages", [2, 3, 5, 7])
+def test_a_coupled_loop_is_cut_at_its_state(script, tmp_path, stages):
+    trace = tmp_path / "trace.json"
+    script(
+        PRELUDE
+        + f"""
+x = [new(np.ones(256)) for _ in range(3)]
+for _ in range(60):
+    p = [own * 0.5 for own in x]
+    for _ in range({stages - 1}):
+        p = [x[i] + p[i] * p[i - 1] for i in range(3)]
+    x, p = [(p[i] - p[i - 1]).op("sin") for i in range(3)], None
+""",
+        AF_TRACE_FILE=str(trace),
+    )
+    passes = [event["args"] for event in json.loads(trace.read_text() + "]") if event.get("cat") == "pass"]
+    assert {(each["bytes read"], each["bytes written"]) for each in passes} == {(3 * 1024, 3 * 1024)}
 
 
 def test_changing_sizes_and_scalars_compile_nothing(script, tmp_path):

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
 
-use ferrofire_core::{Array, Error, Lock, Result, error};
+use ferrofire_core::{Array, Error, Latch, Result, error};
 use ferrofire_ops::sparse::Sparse;
 
 use crate::registry;
@@ -32,7 +32,7 @@ struct Slot<T> {
     value: Option<T>,
 }
 
-type Page<T> = OnceLock<Box<[Lock<Slot<T>>]>>;
+type Page<T> = OnceLock<Box<[Latch<Slot<T>>]>>;
 
 pub struct Table<T> {
     kind: usize,
@@ -58,7 +58,7 @@ impl<T: Clone> Table<T> {
             let vacant = self.vacant.load(Acquire);
             let (number, first) = (vacant as u32 as usize, vacant as u32 & !(PAGE as u32 - 1));
             let book = self.books[number / PAGE / BOOK].get_or_init(|| (0..BOOK).map(|_| Page::new()).collect());
-            let empty = |n| Lock::new(Slot { generation: 0, next: first + n + 1, value: None });
+            let empty = |n| Latch::new(Slot { generation: 0, next: first + n + 1, value: None });
             let page = book[number / PAGE % BOOK].get_or_init(|| (0..PAGE as u32).map(empty).collect());
             let mut slot = page[number % PAGE].lock();
             if self.vacant.compare_exchange(vacant, with_next(vacant, slot.next), AcqRel, Acquire).is_ok() {
@@ -82,7 +82,13 @@ impl<T: Clone> Table<T> {
 
     /// The object behind the argument `name`.
     pub fn get(&self, name: &str, handle: Handle) -> Result<T> {
-        self.visit(handle, |slot| slot.value.clone()).ok_or_else(|| self.refusal(name, handle))
+        self.ask(name, handle, T::clone)
+    }
+
+    /// What a quick `question` makes of that object.
+    #[inline]
+    pub fn ask<A>(&self, name: &str, handle: Handle, question: impl FnOnce(&T) -> A) -> Result<A> {
+        self.visit(handle, |slot| slot.value.as_ref().map(question)).ok_or_else(|| self.refusal(name, handle))
     }
 
     /// Ends the handle. The object is returned so that it is dropped with no lock held.
@@ -99,7 +105,7 @@ impl<T: Clone> Table<T> {
         taken.ok_or_else(|| self.refusal(name, handle))
     }
 
-    fn visit(&self, handle: Handle, action: impl FnOnce(&mut Slot<T>) -> Option<T>) -> Option<T> {
+    fn visit<A>(&self, handle: Handle, action: impl FnOnce(&mut Slot<T>) -> Option<A>) -> Option<A> {
         let number = slot_number(handle);
         let mut slot = self.books[number / PAGE / BOOK].get()?[number / PAGE % BOOK].get()?[number % PAGE].lock();
         let is_current = handle.addr() >> 32 == self.prefix() << 24 | slot.generation as usize;

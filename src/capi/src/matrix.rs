@@ -1,6 +1,6 @@
 //! Handles for the functions that take a dense array or a sparse matrix.
 
-use ferrofire_core::{Result, device, ensure};
+use ferrofire_core::{DType, Result, Shape, device, ensure};
 use ferrofire_ops::sparse::Matrix;
 
 use crate::af::defines::af_array;
@@ -20,6 +20,15 @@ pub fn any(name: &str, handle: af_array) -> Result<Matrix> {
 pub fn held(name: &str, handle: af_array) -> Result<Matrix> {
     let matrix = any(name, handle)?;
     arg::check_backend(name, matrix.values()).map(|()| matrix)
+}
+
+/// The shape and type of what [`held`] gives.
+#[inline]
+pub fn describe(name: &str, handle: af_array) -> Result<(Shape, DType)> {
+    if SPARSE.is_kind_of(handle) {
+        return held(name, handle).map(|matrix| (matrix.shape(), matrix.values().dtype()));
+    }
+    ARRAYS.ask(name, handle, |array| arg::check_backend(name, array).map(|()| (array.shape(), array.dtype())))?
 }
 
 /// As [`arg::array`], but a sparse matrix must be on the thread's device already.

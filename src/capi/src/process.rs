@@ -2,10 +2,10 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Once, PoisonError, RwLock, RwLockReadGuard};
 
-use ferrofire_core::{Lock, Result, ensure};
+use ferrofire_core::{Latch, Latched, Lock, Result, ensure};
 use memmap2::MmapMut;
 
 /// The sizes that the reserve may have, best first. It is never touched, so it takes only addresses.
@@ -82,19 +82,23 @@ pub fn check_reserve() -> Result<()> {
     if IS_SHORT.load(Relaxed) { restore() } else { Ok(()) }
 }
 
-/// A call holds one open, and a fork closes all. So a child finds every lock free, and no work half done.
+/// A call holds one, and a fork takes all. So a child finds every lock free, and no work half done.
 #[repr(align(128))]
-struct Gate(RwLock<()>);
+struct Gate(Latch<()>);
 
-static GATES: [Gate; 16] = [const { Gate(RwLock::new(())) }; _];
+static GATES: [Gate; 1024] = [const { Gate(Latch::new(())) }; _];
+/// A fork holds the lock, and calls queue for it while the flag is up, or busy threads would never let go of their gates.
+static FORK: Lock<()> = Lock::new(());
+static IS_FORKING: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
+    /// The gate that it last found free.
     static GATE: Cell<Option<&'static Gate>> = const { Cell::new(None) };
     static IS_IN_CALL: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Holds back forks until it is dropped.
-pub struct Passage(#[expect(dead_code)] Option<RwLockReadGuard<'static, ()>>);
+pub struct Passage(#[expect(dead_code)] Option<Latched<'static, ()>>);
 
 impl Passage {
     /// `None` within another call. GPU drivers do not survive a fork, and may make one while we wait for them.
@@ -103,8 +107,8 @@ impl Passage {
         if IS_IN_CALL.replace(true) {
             return None;
         }
-        let gate = GATE.get().unwrap_or_else(assign_gate);
-        Some(Self((!is_on_gpu).then(|| gate.0.read().unwrap_or_else(PoisonError::into_inner))))
+        let usual = || GATE.get().filter(|_| !IS_FORKING.load(Relaxed))?.0.try_lock();
+        Some(Self((!is_on_gpu).then(|| usual().unwrap_or_else(find_gate))))
     }
 }
 
@@ -116,25 +120,31 @@ impl Drop for Passage {
 }
 
 #[cold]
-fn assign_gate() -> &'static Gate {
+fn find_gate() -> Latched<'static, ()> {
     static SETTLED: Once = Once::new();
-    static THREADS: AtomicUsize = AtomicUsize::new(0);
+    static NEXT: AtomicUsize = AtomicUsize::new(0);
     SETTLED.call_once(settle_in);
-    let gate = &GATES[THREADS.fetch_add(1, Relaxed) % GATES.len()];
-    GATE.set(Some(gate));
-    gate
+    loop {
+        let (_no_fork, gate) = (FORK.lock(), &GATES[NEXT.fetch_add(1, Relaxed) % GATES.len()]);
+        if let Some(held) = gate.0.try_lock() {
+            GATE.set(Some(gate));
+            return held;
+        }
+    }
 }
 
 /// Watches for forks.
 #[cfg(unix)]
 fn settle_in() {
-    type Closed = [std::sync::RwLockWriteGuard<'static, ()>; GATES.len()];
+    type Closed = (Vec<Latched<'static, ()>>, std::sync::MutexGuard<'static, ()>);
     thread_local!(static CLOSED: Cell<Option<std::mem::ManuallyDrop<Closed>>> = const { Cell::new(None) });
     extern "C" fn close() {
         // A driver or a callback that forks would wait for its own call.
         if !IS_IN_CALL.get() {
-            let closed = GATES.each_ref().map(|gate| gate.0.write().unwrap_or_else(PoisonError::into_inner));
-            CLOSED.set(Some(std::mem::ManuallyDrop::new(closed)));
+            let fork = FORK.lock();
+            IS_FORKING.store(true, Relaxed);
+            CLOSED.set(Some(std::mem::ManuallyDrop::new((GATES.iter().map(|gate| gate.0.lock()).collect(), fork))));
+            IS_FORKING.store(false, Relaxed);
         }
     }
     extern "C" fn open() {

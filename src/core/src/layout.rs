@@ -35,13 +35,15 @@ impl Layout {
     }
 
     /// Whether every element lies within a buffer of `len` elements.
+    #[inline]
     pub fn fits(&self, len: usize) -> bool {
-        let (mut first, mut last) = (self.offset as i128, self.offset as i128);
+        let (mut back, mut on) = (0usize, 0usize);
         for (&extent, &stride) in self.shape.iter().zip(&self.strides).filter(|&(&extent, _)| extent != 1) {
-            let reach = (extent as i128 - 1) * stride as i128;
-            *(if reach < 0 { &mut first } else { &mut last }) += reach;
+            let Some(steps) = extent.checked_sub(1) else { return true };
+            let reach = if stride < 0 { &mut back } else { &mut on };
+            *reach = reach.saturating_add(steps.saturating_mul(stride.unsigned_abs()));
         }
-        self.shape.is_empty() || first >= 0 && last < len as i128
+        back <= self.offset && self.offset.saturating_add(on) < len
     }
 
     /// The elements of the least buffer that it fits, if they can be counted.

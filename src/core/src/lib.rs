@@ -29,4 +29,4 @@ pub use mixing::Mixing;
 pub use program::{Axis, Code, Op, Program, Step, Transposition, Value};
 pub use run::catch_up;
 pub use shape::{MAX_RANK, Shape};
-pub use sync::{Counted, Lock};
+pub use sync::{Counted, Latch, Latched, Lock};

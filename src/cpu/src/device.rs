@@ -52,8 +52,8 @@ impl Shortcuts for Cpu {
         linear::distances(known, queries, is_squared, output)
     }
 
-    fn fold_at(&self, program: &Program, op: ReduceOp, output: &Buffer) {
-        scatter::fold_at(program, op, output);
+    fn fold_at(&self, program: &Program, op: ReduceOp, output: &Buffer, len: usize) -> Result<()> {
+        scatter::fold_at(program, op, output, len)
     }
 
     fn spread(&self, program: &Program, bins: [usize; 3], output: &Buffer) {
@@ -105,6 +105,16 @@ impl Memory for Cpu {
         // SAFETY: nothing writes memory while a call reads it.
         copy(target, unsafe { Elements::of(source).slice(offset..offset + target.len()) });
         Ok(())
+    }
+
+    fn upload_from(&self, target: &Buffer, len: usize, fill: &mut dyn FnMut(&mut [u8]) -> Result<()>) -> Result<()> {
+        // SAFETY: as for `upload`.
+        fill(unsafe { Elements::of(target).slice_mut(0..len) })
+    }
+
+    fn download_to(&self, source: &Buffer, bytes: Range<usize>, take: &dyn Fn(&[u8]) -> Result<()>) -> Result<()> {
+        // SAFETY: as for `download`.
+        take(unsafe { Elements::of(source).slice(bytes) })
     }
 
     fn copy(&self, target: &Buffer, to: usize, source: &Buffer, from: usize, bytes: usize) -> Result<()> {

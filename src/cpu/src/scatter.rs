@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use ferrofire_core::{Buffer, DType, Program, ReduceOp};
+use ferrofire_core::{Buffer, DType, Program, ReduceOp, Result};
 
 use crate::element::Elements;
 use crate::eval::{Evaluator, Plan};
+use crate::parallel::piece;
 use ferrofire_loops::with_type;
 
 pub fn scatter(program: &Program, output: &Buffer) {
@@ -33,32 +34,61 @@ pub fn scatter(program: &Program, output: &Buffer) {
     });
 }
 
-pub fn fold_at(program: &Program, op: ReduceOp, output: &Buffer) {
+pub fn fold_at(program: &Program, op: ReduceOp, output: &Buffer, len: usize) -> Result<()> {
+    let job = Job { program, output, len };
     match (program.result_dtype(), op) {
-        (DType::F64, ReduceOp::Sum) => fold_in_order(program, output, |a: f64, b| a + b),
-        (DType::F64, ReduceOp::Product) => fold_in_order(program, output, |a: f64, b| a * b),
-        (DType::F64, ReduceOp::Min) => fold_in_order(program, output, f64::min),
-        (DType::F64, _) => fold_in_order(program, output, f64::max),
-        (_, ReduceOp::Sum) => fold_in_order(program, output, u64::wrapping_add),
-        (_, ReduceOp::Product) => fold_in_order(program, output, u64::wrapping_mul),
-        (DType::S64, ReduceOp::Min) => fold_in_order(program, output, i64::min),
-        (DType::S64, _) => fold_in_order(program, output, i64::max),
-        (_, ReduceOp::Min) => fold_in_order(program, output, u64::min),
-        (_, _) => fold_in_order(program, output, u64::max),
+        (DType::F64, ReduceOp::Sum) => job.fold(-0.0, |a: f64, b| a + b),
+        (DType::F64, ReduceOp::Product) => job.fold(1.0, |a: f64, b| a * b),
+        (DType::F64, ReduceOp::Min) => job.fold(f64::NAN, f64::min),
+        (DType::F64, _) => job.fold(f64::NAN, f64::max),
+        (_, ReduceOp::Sum) => job.fold(0, u64::wrapping_add),
+        (_, ReduceOp::Product) => job.fold(1, u64::wrapping_mul),
+        (DType::S64, ReduceOp::Min) => job.fold(i64::MAX, i64::min),
+        (DType::S64, _) => job.fold(i64::MIN, i64::max),
+        (_, ReduceOp::Min) => job.fold(u64::MAX, u64::min),
+        (_, _) => job.fold(0, u64::max),
     }
 }
 
-/// On one thread, so that no race decides the order.
-fn fold_in_order<T: Pod>(program: &Program, output: &Buffer, combine: impl Fn(T, T) -> T) {
-    // SAFETY: the output is this call's to write, and the program does not read it.
-    let totals = unsafe { Elements::<T>::of(output).slice_mut(0..output.bytes() / size_of::<T>()) };
-    let plan = Plan::new(program);
-    Evaluator::with(&plan, &mut |evaluator| {
-        for block in plan.blocks(0..program.shape.len()) {
-            let evaluator = evaluator.run(block);
-            for (&value, &position) in evaluator.result::<T>(0).iter().zip(evaluator.result::<i64>(1)) {
-                totals[position as usize] = combine(totals[position as usize], value);
+struct Job<'a> {
+    program: &'a Program,
+    output: &'a Buffer,
+    len: usize,
+}
+
+impl Job<'_> {
+    /// A part has enough values to pay for a thread, and for totals of its own.
+    const LEAST_PART: usize = 1 << 15;
+    const VALUES_PER_TOTAL: usize = 4;
+    const MAX_PARTS: usize = 16;
+
+    /// The sizes alone decide the parts, so neither a race nor the number of threads changes the order.
+    fn fold<T: Pod + Send + Sync>(&self, neutral: T, combine: impl Fn(T, T) -> T + Sync) -> Result<()> {
+        let (&Self { program, output, len }, count) = (self, self.program.shape.len());
+        let parts = (count / (Self::VALUES_PER_TOTAL * len).max(Self::LEAST_PART)).clamp(1, Self::MAX_PARTS);
+        let (plan, spare) = (Plan::new(program), Buffer::scratch(output.device(), (parts - 1) * len * size_of::<T>())?);
+        // SAFETY: the program reads neither buffer, and each part's totals are borrowed once at a time.
+        let totals_of = |part: usize| unsafe {
+            match part {
+                0 => Elements::<T>::of(output).slice_mut(0..len),
+                _ => Elements::of(&spare).slice_mut((part - 1) * len..part * len),
             }
+        };
+        plan.for_each_task(parts, |evaluator, part| {
+            let totals = totals_of(part);
+            if part > 0 {
+                totals.fill(neutral);
+            }
+            for block in plan.blocks(piece(part, count.div_ceil(parts), count)) {
+                let evaluator = evaluator.run(block);
+                for (&value, &position) in evaluator.result::<T>(0).iter().zip(evaluator.result::<i64>(1)) {
+                    totals[position as usize] = combine(totals[position as usize], value);
+                }
+            }
+        });
+        for part in 1..parts {
+            totals_of(0).iter_mut().zip(totals_of(part)).for_each(|(total, other)| *total = combine(*total, *other));
         }
-    });
+        Ok(())
+    }
 }

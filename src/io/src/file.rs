@@ -5,10 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use ferrofire_core::{Array, DType, DeviceRef, Error, Result, Shape, error, host};
-
-/// The bytes that are on the host at a time. They stay in the cache between the device and the file.
-const PIECE: usize = 256 << 10;
+use ferrofire_core::{Array, DType, DeviceRef, Error, Result, Shape, error};
 
 pub struct Target<'a> {
     /// The client's name for the file.
@@ -61,13 +58,10 @@ impl<'a> Target<'a> {
         if array.is_empty() {
             return Ok(());
         }
-        let bytes = array.bytes();
-        let (view, mut staged) = (array.contiguous()?, host::zeroed(bytes.min(PIECE))?);
-        (0..bytes).step_by(PIECE).try_for_each(|start| {
-            let piece = &mut staged[..PIECE.min(bytes - start)];
-            array.device().download(piece, &view.buffer, view.layout.offset * array.dtype().size() + start)?;
-            self.attempt(|mut file| file.write_all(piece))
-        })
+        let view = array.contiguous()?;
+        let (start, write) =
+            (view.layout.offset * array.dtype().size(), |piece: &[u8]| self.attempt(|mut file| file.write_all(piece)));
+        array.device().download_to(&view.buffer, start..start + array.bytes(), &write)
     }
 
     pub fn attempt<T>(&self, action: impl FnOnce(&File) -> io::Result<T>) -> Result<T> {
@@ -83,15 +77,7 @@ pub fn read_elements(
     shape: Shape,
     mut fill: impl FnMut(&mut [u8]) -> Result<()>,
 ) -> Result<Array> {
-    let bytes = shape.len() * dtype.size();
-    Array::generate(device, dtype, shape, |buffer| {
-        let mut staged = host::zeroed(bytes.min(PIECE))?;
-        (0..bytes).step_by(PIECE).try_for_each(|start| {
-            let piece = &mut staged[..PIECE.min(bytes - start)];
-            fill(piece)?;
-            device.upload(buffer, start, piece)
-        })
-    })
+    Array::generate(device, dtype, shape, |buffer| device.upload_from(buffer, shape.len() * dtype.size(), &mut fill))
 }
 
 pub fn unreadable(path: &Path, cause: &io::Error) -> Error {

@@ -32,7 +32,7 @@ thread_local! {
 
 /// A question that the shape and the type answer.
 fn ask<T>(name: &str, out: Out<T>, handle: af_array, question: fn(Shape, DType) -> T) -> af_err {
-    answer(name, out, || matrix::held("arr", handle).map(|matrix| question(matrix.shape(), matrix.values().dtype())))
+    answer(name, out, || matrix::describe("arr", handle).map(|(shape, dtype)| question(shape, dtype)))
 }
 
 /// An array with a copy of the column-major host elements at `data`.
@@ -211,7 +211,7 @@ pub extern "C" fn af_get_type(r#type: Out<af_dtype>, arr: af_array) -> af_err {
 pub extern "C" fn af_get_dims(d0: Out<dim_t>, d1: Out<dim_t>, d2: Out<dim_t>, d3: Out<dim_t>, arr: af_array) -> af_err {
     entry("af_get_dims", || {
         let outs = [d0.require("d0")?, d1.require("d1")?, d2.require("d2")?, d3.require("d3")?];
-        let shape = matrix::held("arr", arr)?.shape();
+        let (shape, _) = matrix::describe("arr", arr)?;
         outs.iter().zip(&*shape).for_each(|(out, &extent)| out.set(extent as dim_t));
         Ok(())
     })

@@ -18,9 +18,7 @@ use crate::{
 #[inline(always)]
 pub(super) fn record(device: DeviceRef, dtype: DType, shape: Shape, kind: Kind, operands: Operands) -> Result<Shared> {
     ensure!(!dtype.is_double() || device.info().has_f64, NoDouble, "{} cannot compute in {dtype}", device.info().name);
-    if run::is_too_deep(&kind, &operands) {
-        run::shorten(device, &operands)?;
-    }
+    run::make_headroom(device, &kind, &operands)?;
     if let Some(manager) = device.pool().manager.get() {
         let is_computed = |node: &&Shared| node.buffer().is_none() && node.pinned() > 0;
         let computed: Operands = operands.iter().filter(is_computed).cloned().collect();
@@ -213,11 +211,8 @@ impl Array {
         let Some(shortcuts) = self.device().shortcuts() else { return Ok(None) };
         let result = self.copy()?;
         let output = result.stored()?.buffer;
-        let fold = |program: &Program| {
-            shortcuts.fold_at(program, op, &output);
-            Ok(Some(result.clone()))
-        };
-        Self::program(&[values, positions])?.consume("scatter", values.bytes(), fold)
+        let fold = |program: &Program| shortcuts.fold_at(program, op, &output, self.len());
+        Self::program(&[values, positions])?.consume("scatter", values.bytes(), fold).map(|()| Some(result))
     }
 
     /// [`crate::device::Shortcuts::spread`] of these weights, if the device has that.

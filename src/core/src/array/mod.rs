@@ -11,7 +11,7 @@ pub use write::Writable;
 use crate::graph::{Kind, Mark, Named, Node, Operands, Shared};
 use crate::run::{self, Claim, Watch};
 use crate::sync::Counted;
-use crate::{Access, DType, DeviceRef, Layout, Lock, Result, Shape};
+use crate::{Access, DType, DeviceRef, Latch, Layout, Result, Shape};
 
 /// A clone is the same array, as a second copy of a handle is; [`Array::retain`] makes another.
 #[derive(Clone)]
@@ -23,7 +23,7 @@ struct Inner {
     shape: Shape,
     /// Whether it was made over a stored node, and so needs no settling.
     is_born_stored: bool,
-    contents: Lock<Contents>,
+    contents: Latch<Contents>,
 }
 
 /// To clients, all but a lazy array have memory. Whether their node is stored yet is the planner's affair.
@@ -38,7 +38,7 @@ enum Contents {
 /// A part of what several arrays share. A write gives the cell a new node, which they all see and no expression does.
 #[derive(Clone)]
 struct Place {
-    cell: Counted<Lock<Named>>,
+    cell: Counted<Latch<Named>>,
     layout: Layout,
     is_view: bool,
 }
@@ -77,7 +77,7 @@ impl Contents {
     fn share(&mut self, shape: Shape) -> &Place {
         self.own(shape);
         if let Self::Own(node) = self {
-            let cell = Counted::new(Lock::new(node.clone()));
+            let cell = Counted::new(Latch::new(node.clone()));
             *self = Self::Shared(Place { cell, layout: Layout::packed(shape), is_view: false });
         }
         let Self::Shared(place) = self else { unreachable!("it was just shared") };
@@ -105,7 +105,7 @@ impl Array {
 
     #[inline(always)]
     fn born(device: DeviceRef, dtype: DType, shape: Shape, is_born_stored: bool, contents: Contents) -> Self {
-        Self(Counted::new(Inner { device, dtype, shape, is_born_stored, contents: Lock::new(contents) }))
+        Self(Counted::new(Inner { device, dtype, shape, is_born_stored, contents: Latch::new(contents) }))
     }
 
     pub fn device(&self) -> DeviceRef {

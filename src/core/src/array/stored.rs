@@ -6,7 +6,7 @@ use super::{Array, Contents, Place, spread};
 use crate::graph::{Kind, Named, Node, Operands, Recipe, Shared};
 use crate::plan::Reason;
 use crate::sync::Counted;
-use crate::{Buffer, DType, DeviceRef, Layout, Lock, Result, Scalar, Shape, View, device, ensure, host, run};
+use crate::{Buffer, DType, DeviceRef, Latch, Layout, Result, Scalar, Shape, View, device, ensure, host, run};
 
 impl Array {
     /// An array over all of `buffer` or a part of it.
@@ -18,7 +18,7 @@ impl Array {
         let contents = if layout == Layout::packed(shape) {
             Contents::Own(Named::new(Node::stored(buffer, dtype, shape)))
         } else {
-            let cell = Counted::new(Lock::new(Named::new(Node::stored(buffer, dtype, Shape::new(&[len])?))));
+            let cell = Counted::new(Latch::new(Named::new(Node::stored(buffer, dtype, Shape::new(&[len])?))));
             Contents::Shared(Place { cell, layout, is_view: false })
         };
         Ok(Self::born(device, dtype, shape, true, contents))
@@ -74,7 +74,7 @@ impl Array {
             placed => return placed.with_node(|node| Counted::clone(node)),
         }
         let part = self.node();
-        self.0.contents.replace(Contents::Own(Named::new(part.clone())));
+        let _whole = std::mem::replace(&mut *self.0.contents.lock(), Contents::Own(Named::new(part.clone())));
         part
     }
 

@@ -1,6 +1,7 @@
 //! Allocation, copies and waiting.
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::DeviceInfo;
@@ -54,6 +55,16 @@ pub trait Memory: Any {
     /// Waits for queued work first.
     fn download(&self, target: &mut [u8], source: &Buffer, offset: usize) -> Result<()>;
 
+    /// Has `fill` write the first `len` bytes, in order, in pieces of whole elements.
+    fn upload_from(&self, target: &Buffer, len: usize, fill: &mut dyn FnMut(&mut [u8]) -> Result<()>) -> Result<()> {
+        in_pieces(0..len, |start, piece| fill(piece).and_then(|()| self.upload(target, start, piece)))
+    }
+
+    /// Shows `take` these bytes, in order.
+    fn download_to(&self, source: &Buffer, bytes: Range<usize>, take: &dyn Fn(&[u8]) -> Result<()>) -> Result<()> {
+        in_pieces(bytes, |start, piece| self.download(piece, source, start).and_then(|()| take(piece)))
+    }
+
     /// The ranges do not overlap.
     fn copy(&self, target: &Buffer, to: usize, source: &Buffer, from: usize, bytes: usize) -> Result<()>;
 
@@ -73,6 +84,13 @@ pub trait Memory: Any {
     fn compilations(&self) -> usize {
         0
     }
+}
+
+/// Lends `step` room for each piece, with its position. It is small enough to stay in the cache meanwhile.
+fn in_pieces(bytes: Range<usize>, mut step: impl FnMut(usize, &mut [u8]) -> Result<()>) -> Result<()> {
+    const PIECE: usize = 256 << 10;
+    let mut room = crate::host::zeroed(bytes.len().min(PIECE))?;
+    bytes.clone().step_by(PIECE).try_for_each(|start| step(start, &mut room[..PIECE.min(bytes.end - start)]))
 }
 
 /// A place in a device's queue.

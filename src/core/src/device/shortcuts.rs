@@ -20,10 +20,10 @@ pub trait Shortcuts {
     /// For each row of `known` and each column of `queries`, the sum of their absolute or squared differences.
     fn distances(&self, known: &Stack, queries: &Stack, is_squared: bool, output: &Buffer) -> Result<()>;
 
-    /// Folds each of a program's first results, in order, into the element that its second result numbers as `S64`.
+    /// Folds each of a program's first results, in an order that the sizes decide, into the element that its second result numbers as `S64`.
     ///
-    /// The values are `F64`, `S64` or `U64`, and every number lies in the buffer. Extremes pass over NaN.
-    fn fold_at(&self, program: &Program, op: ReduceOp, output: &Buffer);
+    /// The values are `F64`, `S64` or `U64`, and every number is below `len`. Extremes pass over NaN.
+    fn fold_at(&self, program: &Program, op: ReduceOp, output: &Buffer, len: usize) -> Result<()>;
 
     /// Gives each matrix of a program a box of `bins`, and shares each of its first results among the eight bins around
     /// the place that the other three name. All are `F32`. A place is from 0 to the count of bins, which is bin 0 again.

@@ -1,14 +1,14 @@
 //! One value of the graph. It never changes, except to become stored.
 
 use std::ops::{Deref, Range};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
 use super::Access;
-use crate::sync::Counted;
-use crate::{BinaryOp, Buffer, DType, DeviceRef, Layout, Lock, ReduceOp, Scalar, Shape, UnaryOp};
+use crate::sync::{Counted, Once};
+use crate::{BinaryOp, Buffer, DType, DeviceRef, Latch, Layout, ReduceOp, Scalar, Shape, UnaryOp};
 
 pub type Shared = Counted<Node>;
 pub type Operands = SmallVec<[Shared; 3]>;
@@ -78,8 +78,8 @@ pub struct Node {
     pub dtype: DType,
     /// The least shape that holds its values; users broadcast it.
     pub shape: Shape,
-    buffer: OnceLock<Arc<Buffer>>,
-    recipe: Lock<Option<Recipe>>,
+    buffer: Once<Arc<Buffer>>,
+    recipe: Latch<Option<Recipe>>,
     /// At least the bytes that it keeps alive, while it is not stored.
     pinned: usize,
     /// At least the longest way down to a stored node.
@@ -118,8 +118,8 @@ impl Node {
             device,
             dtype,
             shape,
-            buffer: OnceLock::new(),
-            recipe: Lock::new(Some(Recipe { kind, operands })),
+            buffer: Once::new(),
+            recipe: Latch::new(Some(Recipe { kind, operands })),
             pinned,
             depth: AtomicU32::new(depth),
             times: AtomicU8::new(0),
@@ -134,13 +134,13 @@ impl Node {
             device: buffer.device(),
             dtype,
             shape,
-            recipe: Lock::new(None),
+            recipe: Latch::new(None),
             pinned: 0,
             depth: AtomicU32::new(0),
             times: AtomicU8::new(0),
             marks: AtomicU8::new(if buffer.is_exposed() { Mark::Exposed as u8 } else { 0 }),
             names: AtomicU32::new(0),
-            buffer: OnceLock::from(buffer),
+            buffer: Once::initialized(buffer),
         })
     }
 
@@ -152,20 +152,29 @@ impl Node {
     /// `None` once it is stored.
     #[inline]
     pub fn recipe(&self) -> Option<Recipe> {
-        if self.buffer().is_some() { None } else { self.recipe.lock().clone() }
+        self.with_recipe(|recipe| recipe.cloned())
+    }
+
+    /// Spares the copy. Other threads wait meanwhile, so `look` may go on to its operands, but to no other node.
+    #[inline]
+    pub fn with_recipe<T>(&self, look: impl FnOnce(Option<&Recipe>) -> T) -> T {
+        let recipe = self.buffer().is_none().then(|| self.recipe.lock());
+        look(recipe.as_ref().and_then(|recipe| recipe.as_ref()))
     }
 
     /// Takes the buffer as its values, unless another thread has stored them meanwhile.
     #[inline]
     pub fn become_stored(&self, buffer: Arc<Buffer>) {
-        let is_exposed = buffer.is_exposed();
-        if self.buffer.set(buffer).is_ok() {
+        let (is_exposed, mut offered) = (buffer.is_exposed(), Some(buffer));
+        self.buffer.call_once(|| offered.take().expect("one call"));
+        if offered.is_none() {
             let kept = Mark::Pending as u8 | Mark::Watched as u8;
             if self.marks.load(Relaxed) & !kept != 0 && !is_exposed {
                 self.marks.fetch_and(kept, Relaxed);
             }
             self.depth.store(0, Relaxed);
-            self.recipe.replace(None);
+            // Its operands are freed once the latch is open.
+            let _recipe = self.recipe.lock().take();
             self.device.pool().watch.forget(self);
         }
     }

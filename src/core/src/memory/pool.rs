@@ -7,7 +7,7 @@ use super::Seat;
 use super::lending::Ledger;
 use crate::device::Memory;
 use crate::run::Watch;
-use crate::{Address, DeviceRef, ErrorKind, Lock, Result, error};
+use crate::{Address, DeviceRef, ErrorKind, Latch, Result, error};
 
 const DEFAULT_STEP: usize = 1024;
 const DEFAULT_MAX_IDLE_BUFFERS: usize = 1000;
@@ -83,7 +83,7 @@ impl Shelf {
 
 /// One device's freed buffers and counters. No lock is held while the device allocates or frees.
 pub struct Pool {
-    shelves: [Lock<Shelf>; 3],
+    shelves: [Latch<Shelf>; 3],
     step: AtomicUsize,
     max_idle_buffers: usize,
     keeps_idle: AtomicBool,

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use smallvec::SmallVec;
 
 use super::Claim;
-use crate::graph::{Kind, Mark, Node, Recipe, Shared};
+use crate::graph::{Kind, Mark, Node, Shared};
 use crate::plan::{Entry, Outline};
 use crate::sync::Counted;
 use crate::{Buffer, DType, Mixing, Shape};
@@ -52,7 +52,7 @@ impl Listing {
 
     pub fn add_wanted(&mut self, roots: &[Shared]) {
         for root in roots.iter().filter(|root| root.buffer().is_none()) {
-            let n = self.add(root.clone());
+            let n = self.add(root);
             self.outline.0[n].is_wanted = true;
         }
     }
@@ -60,13 +60,13 @@ impl Listing {
     /// Such a node is wanted, unless it is only a step towards others in the list.
     pub fn add_pending(&mut self, pending: &mut Vec<Shared>) {
         for node in pending.drain(..) {
-            let (is_wanted, n) = (node.is_named() || !node.is(Mark::Used), self.add(node));
+            let (is_wanted, n) = (node.is_named() || !node.is(Mark::Used), self.add(&node));
             self.outline.0[n].is_wanted |= is_wanted;
         }
     }
 
     pub fn add_consumer(&mut self, shape: Shape, roots: &[Shared]) {
-        let operands = roots.iter().map(|root| self.add(root.clone())).collect();
+        let operands = roots.iter().map(|root| self.add(root)).collect();
         // The caller's own references are no sign that anybody will ask again.
         self.push(None, DType::B8, shape, Kind::Consume, operands);
     }
@@ -101,12 +101,25 @@ impl Listing {
     /// The lazy arrays that read `node`, if together they are smaller than it.
     pub fn small_readers(&mut self, node: &Shared) -> Vec<Shared> {
         let mut readers = node.device.pool().watch.claimed(Claim::Pinning);
-        readers.retain(|reader| 2 * reader.bytes() <= node.bytes() && self.reads(reader, node));
+        readers.retain(|reader| 2 * reader.bytes() <= node.bytes());
+        self.keep_readers(&mut readers, node);
         if readers.iter().map(|reader| reader.bytes()).sum::<usize>() < node.bytes() { readers } else { Vec::new() }
     }
 
-    pub fn reads(&mut self, reader: &Shared, node: &Shared) -> bool {
-        self.survey(std::slice::from_ref(reader), |listing| listing.number(node).is_some())
+    /// Keeps those that are not stored, and read `node`.
+    pub fn keep_readers(&mut self, candidates: &mut Vec<Shared>, node: &Shared) {
+        if candidates.is_empty() {
+            return;
+        }
+        let (read, mut reads) = (self.add(node), Vec::new());
+        candidates.retain(|candidate| {
+            let own = self.add(candidate);
+            for entry in &self.outline[reads.len()..] {
+                reads.push(reads.len() == read || entry.operands.iter().any(|&operand| reads[operand]));
+            }
+            reads[own] && candidate.buffer().is_none()
+        });
+        self.clear();
     }
 
     /// The sizes of the buffers beneath `roots` that no array names.
@@ -137,7 +150,7 @@ impl Listing {
     }
 
     fn survey<T>(&mut self, roots: &[Shared], look: impl FnOnce(&Self) -> T) -> T {
-        roots.iter().for_each(|root| _ = self.add(root.clone()));
+        roots.iter().for_each(|root| _ = self.add(root));
         self.note_holders();
         let seen = look(self);
         self.clear();
@@ -153,19 +166,18 @@ impl Listing {
     }
 
     /// The recursion is as deep as the graph, which [`super::MAX_DEPTH`] bounds.
-    fn add(&mut self, node: Shared) -> usize {
-        if let Some(known) = self.number(&node) {
+    fn add(&mut self, node: &Shared) -> usize {
+        if let Some(known) = self.number(node) {
             return known;
         }
-        let (dtype, shape) = (node.dtype, node.shape);
-        let Some(Recipe { kind, operands }) = node.recipe() else {
-            return self.push(Some(node), dtype, shape, Kind::Stored, SmallVec::new());
-        };
-        let mut numbers = SmallVec::new();
-        for operand in operands {
-            numbers.push(self.add(operand));
-        }
-        self.push(Some(node), dtype, shape, kind, numbers)
+        node.with_recipe(|recipe| {
+            let mut numbers = SmallVec::new();
+            for operand in recipe.map_or(&[][..], |recipe| &recipe.operands) {
+                numbers.push(self.add(operand));
+            }
+            let kind = recipe.map_or(Kind::Stored, |recipe| recipe.kind.clone());
+            self.push(Some(node.clone()), node.dtype, node.shape, kind, numbers)
+        })
     }
 
     #[inline(always)]

@@ -21,6 +21,9 @@ use crate::{DeviceRef, ErrorKind, Mixing, Program, Result, Shape, device};
 
 /// A graph deeper than this is cut, which bounds its memory and the recursion that frees it.
 pub const MAX_DEPTH: u32 = 96;
+/// From this depth it is cut if a good place shows, which is sought again at every so many levels.
+const DEEP: u32 = 84;
+const DEEPER: u32 = 4;
 const MAX_PENDING: usize = 32;
 const MAX_PROMISED: usize = 64;
 const MAX_PLANS: usize = 1024;
@@ -35,6 +38,8 @@ struct Desk {
     plans: HashMap<Box<[u64]>, Rc<Plan>, Mixing>,
     key: Vec<u64>,
     listing: Listing,
+    /// The depth up to which a cut has been put off.
+    respite: u32,
 }
 
 thread_local! {
@@ -104,7 +109,7 @@ pub fn catch_up_on(node: &Shared) -> Result<()> {
     let mut readers = node.device.pool().watch.claimed(Claim::Promised);
     at_desk(|desk| {
         readers.extend(desk.pending.iter().filter(|pending| pending.is_named()).cloned());
-        readers.retain(|reader| reader.buffer().is_none() && desk.listing.reads(reader, node));
+        desk.listing.keep_readers(&mut readers, node);
     });
     if readers.is_empty() { Ok(()) } else { store(node.device, &readers) }
 }
@@ -158,12 +163,24 @@ pub fn release_readers(node: &Shared) -> Result<()> {
     if readers.is_empty() { Ok(()) } else { store(node.device, &readers) }
 }
 
-/// Stores enough beneath `operands` for another node to go on top.
+/// Stores enough beneath `operands` for a node of `kind` to go on top.
+#[inline]
+pub fn make_headroom(device: DeviceRef, kind: &Kind, operands: &[Shared]) -> Result<()> {
+    let depth = || operands.iter().map(|operand| operand.depth.load(Relaxed) + Node::height(kind)).max().unwrap_or(0);
+    if depth() <= DEEP { Ok(()) } else { shorten(device, operands, &depth) }
+}
+
 #[cold]
-pub fn shorten(device: DeviceRef, operands: &[Shared]) -> Result<()> {
+fn shorten(device: DeviceRef, operands: &[Shared], depth: &dyn Fn() -> u32) -> Result<()> {
+    if depth() <= at_desk(|desk| desk.respite) {
+        return Ok(());
+    }
     loop {
         let waist = at_desk(|desk| desk.listing.waist(operands, MAX_DEPTH / 2));
-        if operands.iter().all(|operand| operand.depth.load(Relaxed) < MAX_DEPTH * 3 / 4) {
+        // What no array names is held by some other part of a loop's state, which the next calls may well take in.
+        let waits = (DEEP..MAX_DEPTH).contains(&depth()) && !waist.iter().all(|node| node.is_named());
+        at_desk(|desk| desk.respite = if waits { MAX_DEPTH.min(depth() + DEEPER) } else { 0 });
+        if waits || depth() < MAX_DEPTH * 3 / 4 {
             return Ok(());
         }
         store(device, &waist)?;
@@ -229,10 +246,4 @@ impl Desk {
         self.plans.insert(self.key[..].into(), Rc::clone(&plan));
         plan
     }
-}
-
-/// Whether a node over `operands` would be too deep.
-#[inline]
-pub fn is_too_deep(kind: &Kind, operands: &[Shared]) -> bool {
-    operands.iter().any(|operand| operand.depth.load(Relaxed) + Node::height(kind) > MAX_DEPTH)
 }

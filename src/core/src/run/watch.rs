@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use crate::graph::{Mark, Node, Shared};
-use crate::{DeviceRef, Lock, Mixing};
+use crate::{DeviceRef, Latch, Mixing};
 
 /// Smaller buffers are not worth the bookkeeping.
 const LARGE: usize = 128 << 10;
@@ -30,7 +30,7 @@ type Watched = (usize, Shared, [bool; 2]);
 pub struct Watch {
     turns: RwLock<()>,
     /// By address.
-    nodes: Lock<HashMap<usize, Watched, Mixing>>,
+    nodes: Latch<HashMap<usize, Watched, Mixing>>,
     arrivals: AtomicUsize,
     /// How many nodes have each claim.
     counts: [AtomicUsize; 2],

@@ -30,30 +30,33 @@ pub fn binary(function: Binary, lhs: &Array, rhs: &Array, batch: bool) -> Result
     // The Python wrapper's tests want a shift refused.
     let stretches_unasked = !matches!(function, Binary::Op(Shl | Shr)) && lhs.is_empty() == rhs.is_empty();
     // ArrayFire gives an empty result the operands' type, whatever the function.
-    if result_shape(lhs, rhs, batch || stretches_unasked)?.is_empty() {
+    let shape = result_shape(lhs, rhs, batch || stretches_unasked)?;
+    if shape.is_empty() {
         let dtype = if function == Binary::Op(Complex) { common.complex().real() } else { common };
         return Ok(Array::zeros(lhs.device(), dtype, Shape::EMPTY));
     }
-    let (a, b) = (lhs.expr(), rhs.expr());
+    let (a, b) = (|| lhs.expr(), || rhs.expr());
     match function {
         Binary::Op(op @ (Eq | Ne | Lt | Le)) => compare(op, lhs, rhs),
         Binary::Gt => compare(Lt, rhs, lhs),
         Binary::Ge => compare(Le, rhs, lhs),
         Binary::Op(op @ (Min | Max)) => extreme(op, lhs, rhs),
-        Binary::LogicalAnd => a.ne(0) & b.ne(0),
-        Binary::LogicalOr => a.ne(0) | b.ne(0),
+        Binary::LogicalAnd => a().ne(0) & b().ne(0),
+        Binary::LogicalOr => a().ne(0) | b().ne(0),
         Binary::Root if common.is_float() => {
-            b.power(&(1.0 / a.cast(promote(lhs.dtype(), promote(common.real(), F32))))).cast(common)
+            b().power(&(1.0 / a().cast(promote(lhs.dtype(), promote(common.real(), F32))))).cast(common)
         }
         Binary::Root => integer_root(lhs, rhs).cast(common),
-        Binary::Op(Pow) if is_two(rhs) && !common.is_complex() => a.cast(common).square(),
-        Binary::Op(Pow) => a.power(&b),
-        Binary::Op(Remainder) if !common.is_float() => a % b,
-        Binary::Op(Complex) => a.cast(common.complex().real()).complex(b.cast(common.complex().real())),
+        Binary::Op(Pow) if is_two(rhs) && !common.is_complex() => {
+            a().cast(common).square().then(|squares| squares.broadcast_to(shape))
+        }
+        Binary::Op(Pow) => a().power(&b()),
+        Binary::Op(Remainder) if !common.is_float() => a() % b(),
+        Binary::Op(Complex) => a().cast(common.complex().real()).complex(b().cast(common.complex().real())),
         Binary::Op(And | Or | Xor | Shl | Shr) if common.is_float() => {
             return Err(error!(Type, "{}, but both must be integers", types()));
         }
-        Binary::Op(op) => a.binary(op, b),
+        Binary::Op(op) => Expr::combining(op, lhs, rhs),
     }
     .done()
 }

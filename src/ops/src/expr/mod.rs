@@ -72,16 +72,17 @@ impl Expr {
     }
 
     pub fn binary(&self, op: BinaryOp, other: impl Operand) -> Self {
-        self.combine(op, &other.beside(self))
+        self.then(|array| Self::combining(op, array, other.beside(self).array()?).0)
     }
 
-    fn combine(&self, op: BinaryOp, other: &Self) -> Self {
+    /// [`Expr::binary`] of two arrays.
+    pub fn combining(op: BinaryOp, a: &Array, b: &Array) -> Self {
         use BinaryOp::{Add, Div, Mul, Sub};
-        match promote(self.dtype(), other.dtype()) {
-            F16 => self.cast(F32).combine(op, &other.cast(F32)).narrowed(),
-            common if self.dtype() != other.dtype() => self.cast(common).combine(op, &other.cast(common)),
-            C32 | C64 if !matches!(op, Add | Sub | Mul | Div) => complex::binary(op, self, other),
-            _ => self.then(|array| array.binary(op, other.array()?)),
+        match promote(a.dtype(), b.dtype()) {
+            F16 => a.expr().cast(F32).binary(op, b.expr().cast(F32)).narrowed(),
+            common if a.dtype() != b.dtype() => a.expr().cast(common).binary(op, b.expr().cast(common)),
+            C32 | C64 if !matches!(op, Add | Sub | Mul | Div) => complex::binary(op, &a.expr(), &b.expr()),
+            _ => Self(a.binary(op, b)),
         }
     }
 
