@@ -1,5 +1,6 @@
 """What users of NumPy reach for, beside NumPy and SciPy."""
 
+import bisect
 import ctypes as C
 import io
 
@@ -8,7 +9,7 @@ import pytest
 from scipy import sparse, stats
 
 from afcall import NUMPY, TYPE_CODE, dims_of
-from arrays import ARG, FORMS, SIZE, TYPE, is_pocl, refusal, sample
+from arrays import ARG, FORMS, SIZE, TYPE, constant, is_pocl, refusal, sample
 from opinions import vouches_for
 
 ADD, MUL, MIN, MAX = range(4)
@@ -26,6 +27,11 @@ def test_binary_functions_broadcast(af, name):
     stretched = af.new(f"af_{name}", *map(af.upload, np.broadcast_arrays(a, b)), False)
     np.testing.assert_array_equal(af.new(f"af_{name}", af.upload(a), af.upload(b), False).host(), stretched.host())
     assert refusal(af, af.new, f"af_{name}", af.upload(a), af.upload(a[:3]), False)[0] == SIZE
+    # Some functions know a constant when they see one.
+    for value in 0, 1, 2:
+        lazy = constant(af, value, b.shape, TYPE_CODE["s32" if name == "bitxor" else "f32"])
+        wanted = af.new(f"af_{name}", af.upload(a), af.upload(np.full_like(b, value)), False).host()
+        np.testing.assert_allclose(af.new(f"af_{name}", af.upload(a), lazy, False).host(), wanted, rtol=1e-6, strict=True)
 
 
 @pytest.mark.parametrize(
@@ -54,6 +60,16 @@ def test_every_value_is_accumulated(af, dtype, op, function, dim, form):
         np.testing.assert_array_equal(target.host(), data)
 
 
+@pytest.mark.parametrize(("places", "width"), [(1, 1), (256, 3), (257, 1), (70_000, 1)])
+@pytest.mark.parametrize(("op", "function", "dtype"), [(ADD, np.add, "s32"), (MIN, np.fmin, "f32")])
+def test_many_values_are_accumulated(af, places, width, op, function, dtype):
+    indices = np.append(np.random.default_rng(places).integers(0, places, 100_000), places - 1).astype("i4")
+    expected, values = sample((width, places), dtype), sample((width, len(indices)), dtype, seed=1)
+    got = af.new("afx_accumulate_at", af.upload(expected), af.upload(indices), af.upload(values), 1, op).host()
+    function.at(expected, (slice(None), indices), values)
+    np.testing.assert_array_equal(got, expected)
+
+
 def test_accumulating_is_the_adjoint_of_a_lookup(af):
     indices, weights = np.arange(-9, 14, dtype="i4"), sample((23,), "s32")
     places = af.new("af_lookup", af.upload(np.arange(5, dtype="i4")), af.upload(indices), 0).host().ravel()
@@ -62,7 +78,7 @@ def test_accumulating_is_the_adjoint_of_a_lookup(af):
 
 
 @pytest.mark.parametrize("side", ["left", "right"])
-@pytest.mark.parametrize(("dtype", "other", "length"), [("f32", "f64", 300), ("u32", "s32", 37), ("s8", "f32", 1)])
+@pytest.mark.parametrize(("dtype", "other", "length"), [("f32", "f64", 300), ("f32", "f32", 64), ("u32", "s32", 37), ("s8", "f32", 1), ("f16", "f16", 9)])
 @vouches_for("afx_search_sorted")
 def test_search_sorted(af, side, dtype, other, length):
     line, values = sample((length,), dtype).ravel(), sample((20, 3), other, seed=1)
@@ -73,6 +89,16 @@ def test_search_sorted(af, side, dtype, other, length):
         got = af.new("afx_search_sorted", af.upload(kept), af.upload(values), side == "right").host()
         assert got.dtype == np.uint32
         np.testing.assert_array_equal(got, np.searchsorted(kept, values, side))
+
+
+@pytest.mark.parametrize(("dtype", "other"), [("u1", "i8"), ("i8", "u8"), ("u8", "i2"), ("i4", "u4")])
+def test_search_for_integers_of_another_type(af, dtype, other):
+    def ends(kind):
+        return [np.iinfo(kind).min, 0, 1, 1, np.iinfo(kind).max]
+
+    line, values = ends(dtype), ends(other) * 1000
+    got = af.new("afx_search_sorted", af.upload(np.array(line, dtype)), af.upload(np.array(values, other)), True)
+    assert got.host().ravel().tolist() == [bisect.bisect_right(line, value) for value in values]
 
 
 def quantiles(af, data, shares, dim):

@@ -270,13 +270,15 @@ fn sorting_compiles() -> Result<()> {
         let packed = |dtype| Packed { buffer, offset: 0, dtype };
         let values = Payload::Values(packed(C64), output);
         for len in [9, 9999] {
-            let runs = |dtype| Runs { keys: packed(dtype), len, count: 1, descending: false };
+            let runs =
+                |dtype: DType| Runs { keys: packed(dtype), len, count: 1, descending: false, bits: 8 * dtype.size() };
             for (dtype, payload) in
                 [(F32, Payload::None), (F32, Payload::Positions(output)), (F64, values), (U8, values)]
             {
                 device.sort(runs(dtype), output, payload)?;
             }
             device.select(runs(F16), 3..5, output)?;
+            device.search(runs(F32), packed(F32), 5, len == 9, output)?;
         }
         Ok(())
     })

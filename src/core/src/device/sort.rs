@@ -1,4 +1,4 @@
-//! Sorting and selection.
+//! Sorting, selection and search.
 
 use std::ops::Range;
 
@@ -19,6 +19,8 @@ pub struct Runs<'a> {
     pub len: usize,
     pub count: usize,
     pub descending: bool,
+    /// The low bits in which keys may differ. Fewer than all only for integers that are not negative.
+    pub bits: usize,
 }
 
 /// What moves with the keys. With any, a run has at most 2^32 keys.
@@ -37,6 +39,10 @@ pub trait Sort {
 
     /// Writes the few keys that sorting would leave at the positions `ranks` of each run.
     fn select(&'static self, runs: Runs, ranks: Range<usize>, output: &Buffer) -> Result<()>;
+
+    /// For each of the `len` values, of the keys' type, writes as `U32` how many keys of one sorted run come before it;
+    /// with `after_equals`, those that equal it too.
+    fn search(&'static self, run: Runs, values: Packed, len: usize, after_equals: bool, output: &Buffer) -> Result<()>;
 }
 
 /// Turns a key's bits into a *code* of the same size, and back. As unsigned numbers, codes are in the order wanted.

@@ -15,6 +15,8 @@ pub trait Key: Pod + Send + Sync {
     fn encode(self, coding: Coding) -> Self::Word;
     fn decode(code: u64, coding: Coding) -> Self;
     fn tied(self, coding: Coding) -> u64;
+    /// The least and the greatest code of the keys that equal it.
+    fn equals(self, coding: Coding) -> [Self::Word; 2];
 }
 
 macro_rules! keys {
@@ -39,6 +41,13 @@ macro_rules! keys {
                 let code = self.encode(coding) as Self;
                 let (is_nan, is_zero) = (code >= coding.nan as Self, code == coding.zero as Self);
                 if is_nan { Self::MAX } else { code + Self::from(is_zero) }.into()
+            }
+
+            #[inline(always)]
+            fn equals(self, coding: Coding) -> [$word; 2] {
+                let greatest = self.tied(coding) as Self;
+                let is_zero = greatest.checked_sub(1) == Some(coding.zero as Self);
+                [greatest.min(coding.nan as Self) - Self::from(is_zero), greatest].map(Into::into)
             }
         }
     )+};

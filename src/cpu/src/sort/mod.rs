@@ -2,6 +2,7 @@
 
 mod key;
 mod quick;
+mod search;
 mod stable;
 mod team;
 
@@ -38,6 +39,15 @@ impl Sort for Cpu {
 
     fn select(&'static self, runs: Runs, ranks: Range<usize>, output: &Buffer) -> Result<()> {
         with_key!(runs, K => select::<K>(runs, ranks, output))
+    }
+
+    fn search(&'static self, run: Runs, values: Packed, len: usize, after_equals: bool, output: &Buffer) -> Result<()> {
+        // SAFETY: the output is this call's to write, and nothing writes the inputs.
+        with_key!(run, K => unsafe {
+            let counts = Elements::of(output).slice_mut(0..len);
+            search::search(read::<K>(run.keys, 0..run.len), read(values, 0..len), run.coding(), after_equals, counts);
+        });
+        Ok(())
     }
 }
 

@@ -24,6 +24,11 @@ use radix::Radix;
 use crate::Gpu;
 use crate::kernel::{Argument, Arguments, Call, Source};
 
+static SEARCH: Source = source!("search");
+
+/// The searches that a thread makes side by side.
+const SEARCHES: usize = 2;
+
 impl Sort for Gpu {
     fn sort(&'static self, runs: Runs, output: &Buffer, payload: Payload) -> Result<()> {
         self.groups.fit_in_place(|| {
@@ -42,6 +47,16 @@ impl Sort for Gpu {
                 Some(network) => network.sort(ranks.clone(), output),
                 None => Radix::new(job)?.select(ranks.clone(), output),
             }
+        })
+    }
+
+    fn search(&'static self, run: Runs, values: Packed, len: usize, after_equals: bool, output: &Buffer) -> Result<()> {
+        self.groups.fit(|| {
+            let mut call = self.kernel(&SEARCH);
+            call.define("K", unsigned(run.keys.dtype.size())).define("TIES", run.keys.dtype.is_float());
+            call.define("BEFORE", if after_equals { "<=" } else { "<" }).define("ITEMS", SEARCHES);
+            call.arg(output).arg(run.keys).arg(run.len as u32).arg(values).arg(len as u64).arg(run.coding());
+            call.launch(len.div_ceil(SEARCHES * self.group_size()))
         })
     }
 }

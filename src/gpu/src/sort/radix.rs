@@ -131,7 +131,7 @@ impl<'a> Radix<'a> {
 
     /// Where each digit starts, from the lowest.
     fn shifts(&self) -> impl DoubleEndedIterator<Item = u32> + ExactSizeIterator {
-        (0..8 * self.job.key_size() as u32).step_by(self.digits.ilog2() as usize)
+        (0..self.job.runs.bits as u32).step_by(self.digits.ilog2() as usize)
     }
 
     fn strip_counts(&self, tables: usize) -> Result<Buffer> {

@@ -10,11 +10,11 @@ use crate::check;
 use crate::data::flat;
 use crate::expr::{Expr, Formula};
 use crate::reduce::{changes, ends_of_runs, widened};
-use crate::sort::sort_index;
+use crate::sort::by_low_bits;
 
 /// `target` with each slice of `values` along `dim` folded into the slice that its index names.
 ///
-/// One thread folds them in order, or else they are sorted by index and each run is scanned. So no race decides the
+/// The device folds them in a fixed order, or else they are sorted by index and each run is scanned. So no race decides the
 /// order of the additions.
 pub fn accumulate_at(target: &Array, indices: &Array, values: &Array, dim: i32, op: ReduceOp) -> Result<Array> {
     let (dim, shape, dtype, count) = (check::dim("dim", dim)?, target.shape(), target.dtype(), indices.len());
@@ -50,11 +50,16 @@ pub fn accumulate_at(target: &Array, indices: &Array, values: &Array, dim: i32, 
             return totals.expr().cast(dtype).done().map(Array::promised);
         }
     }
-    let [sorted, order] = sort_index(&coordinates, 0, false)?;
+    // Single values travel with their indices; slices are fetched afterwards, by their numbers.
+    let (values, are_single) = (values.broadcast_to(part)?, part.len() == count);
+    let numbers = || Array::coordinates(target.device(), DType::index_for(count), 0, count);
+    let cargo = if are_single { flat(&values)? } else { numbers()? };
+    let [sorted, cargo] = by_low_bits(&coordinates, (shape[dim] - 1).max(1).ilog2() as usize + 1, &cargo, 0, false)?;
     let lined_up = sorted.reshape(Shape::SCALAR.with(dim, count)?)?;
     let slices = |from: &Array, numbers: &Array| Expr::from(lookup(from, numbers, dim as u32)).cast(widened(dtype));
     let (heads, scan) = (changes(&lined_up, dim, -1).done()?, Scan { op, dim, inclusive: true });
-    let terms = slices(&values.broadcast_to(part)?, &order).done()?;
+    let terms =
+        if are_single { cargo.reshape(part)?.expr().cast(widened(dtype)) } else { slices(&values, &cargo) }.done()?;
     let (old, new) = (slices(target, &sorted), Expr::from(terms.scan(scan, Some(&heads))));
     let skipping_nan = |extreme| old.is_nan().select(&new, new.is_nan().select(&old, extreme));
     let totals = match op {

@@ -32,7 +32,10 @@ pub fn einsum(subscripts: &[u8], operands: &[Array]) -> Result<Array> {
             |letter: &u8| output.contains(letter) || inputs.get(1 - n).is_some_and(|it| it.contains(letter));
         term.keeping(is_needed, &extents)
     };
-    let whole = if operands.len() == 1 { term(0)? } else { product(&term(0)?, &term(1)?, &output, &extents)? };
+    // A product's rows come from its left factor, so with the right one there it needs no transposing.
+    let left = usize::from(output.first().is_some_and(|first| !inputs[0].contains(first)));
+    let whole =
+        if operands.len() == 1 { term(0)? } else { product(&term(left)?, &term(1 - left)?, &output, &extents)? };
     whole.arranged(&output, &extents)
 }
 

@@ -29,7 +29,13 @@ impl Lines {
 
     pub fn runs(&self, descending: bool) -> Runs<'_> {
         let len = self.shape[self.dim];
-        Runs { keys: self.packed(), len, count: self.shape.len() / len, descending }
+        Runs {
+            keys: self.packed(),
+            len,
+            count: self.shape.len() / len,
+            descending,
+            bits: 8 * self.array.dtype().size(),
+        }
     }
 
     pub fn room_for(&self, dtype: DType) -> Result<Array> {

@@ -7,7 +7,7 @@ mod search;
 pub mod set;
 pub mod top;
 
-use ferrofire_core::device::Payload;
+use ferrofire_core::device::{Payload, Runs};
 use ferrofire_core::{Array, DType, Result, Shape, ensure};
 use lines::Lines;
 pub use quantile::quantiles;
@@ -44,11 +44,16 @@ pub fn sort_by_key(keys: &Array, values: &Array, dim: u32, descending: bool) -> 
     if keys.is_empty() {
         return Ok(nothing(keys));
     }
+    by_low_bits(keys, 8 * keys.dtype().size(), values, dim, descending)
+}
+
+/// [`sort_by_key`] of keys that differ in no more than their low `bits`.
+pub(crate) fn by_low_bits(keys: &Array, bits: usize, values: &Array, dim: u32, descending: bool) -> Result<[Array; 2]> {
     let (device, keys) = (keys.device(), numbered_keys("keys", keys, dim)?);
     let values = Lines::new(values, keys.dim)?;
     let (sorted, moved) = (keys.output()?, values.output()?);
     device.sort(
-        keys.runs(descending),
+        Runs { bits, ..keys.runs(descending) },
         &sorted.stored()?.buffer,
         Payload::Values(values.packed(), &moved.stored()?.buffer),
     )?;

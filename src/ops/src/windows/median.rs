@@ -87,6 +87,7 @@ fn select(padded: &Array, shape: Shape, window: [usize; 2], rank: usize) -> Resu
             len,
             count: part.len(),
             descending: false,
+            bits: 8 * dtype.size(),
         };
         let selected = Array::generate(device, dtype, part, |output| device.select(runs, rank..rank + 1, output))?;
         result.assign(|whole| whole.sliced(part, &corner, &[1; MAX_RANK]), &selected)?;
