@@ -31,7 +31,9 @@ def test_binary_functions_broadcast(af, name):
     for value in 0, 1, 2:
         lazy = constant(af, value, b.shape, TYPE_CODE["s32" if name == "bitxor" else "f32"])
         wanted = af.new(f"af_{name}", af.upload(a), af.upload(np.full_like(b, value)), False).host()
-        np.testing.assert_allclose(af.new(f"af_{name}", af.upload(a), lazy, False).host(), wanted, rtol=1e-6, strict=True)
+        np.testing.assert_allclose(
+            af.new(f"af_{name}", af.upload(a), lazy, False).host(), wanted, rtol=1e-6, strict=True
+        )
 
 
 @pytest.mark.parametrize(
@@ -78,7 +80,10 @@ def test_accumulating_is_the_adjoint_of_a_lookup(af):
 
 
 @pytest.mark.parametrize("side", ["left", "right"])
-@pytest.mark.parametrize(("dtype", "other", "length"), [("f32", "f64", 300), ("f32", "f32", 64), ("u32", "s32", 37), ("s8", "f32", 1), ("f16", "f16", 9)])
+@pytest.mark.parametrize(
+    ("dtype", "other", "length"),
+    [("f32", "f64", 300), ("f32", "f32", 64), ("u32", "s32", 37), ("s8", "f32", 1), ("f16", "f16", 9)],
+)
 @vouches_for("afx_search_sorted")
 def test_search_sorted(af, side, dtype, other, length):
     line, values = sample((length,), dtype).ravel(), sample((20, 3), other, seed=1)

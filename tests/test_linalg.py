@@ -6,7 +6,19 @@ import numpy as np
 import pytest
 
 from afcall import NUMPY
-from arrays import SPAN, adjoint, as_view, ask, assert_rounding, matrices, random_stack, refusal, sample, stacked
+from arrays import (
+    SPAN,
+    adjoint,
+    as_view,
+    ask,
+    assert_rounding,
+    is_pocl,
+    matrices,
+    random_stack,
+    refusal,
+    sample,
+    stacked,
+)
 
 TRANSFORMS = {0: lambda x: x, 1: lambda x: x.swapaxes(0, 1), 2: lambda x: x.swapaxes(0, 1).conj()}
 SHAPES = [(1, 1), (7, 7), (40, 13), (13, 40), (150, 131), (700, 19), (35, 290)]
@@ -32,9 +44,12 @@ def product(a, b):
 
 @pytest.mark.parametrize("dtype", ["f16", "f32", "c64"])
 @pytest.mark.parametrize(
-    ("m", "n", "k", "left", "right"), [(3, 5, 2, 0, 0), (1, 70, 33, 2, 0), (67, 1, 129, 0, 1), (259, 131, 75, 1, 2)]
+    ("m", "n", "k", "left", "right"),
+    [(3, 5, 2, 0, 0), (1, 70, 33, 2, 0), (67, 1, 129, 0, 1), (259, 131, 75, 1, 2), (401, 330, 301, 2, 1)],
 )
 def test_products_of_views(af, dtype, m, n, k, left, right):
+    if m > 400 and is_pocl(af):
+        pytest.skip("this size is for cuBLAS, and slow on PoCL")
     a, b = sample((m, k, 2, 3), dtype), sample((k, n, 1, 3), dtype, seed=1)
     got = af.new("af_matmul", as_view(af, TRANSFORMS[left](a)), as_view(af, TRANSFORMS[right](b)), left, right).host()
     np.testing.assert_allclose(got, product(a, b), rtol=0, atol=np.finfo(got.dtype).eps * 4 * k)

@@ -100,6 +100,24 @@ assert loop(range(20, 28)) == loop(range(28, 64))
     )
 
 
+def test_a_repeated_plan_takes_each_steps_own_arguments(script):
+    script(
+        PRELUDE
+        + """
+sizes, results = [300 + 997 * n % 5000 for n in range(60)], []
+for size in sizes:
+    x = new(np.arange(size) % 7) + size % 5
+    for _ in range(6):
+        x = x.op("add", x.op("max", 0), True).op("shift", 1, 0, 0, 0)
+    af.call("af_eval", x)
+    results.append(x)
+for size, x in zip(sizes, results):
+    wanted = np.roll(np.arange(size) % 7 + size % 5 + 63 * (6 + size % 5), 6)
+    np.testing.assert_array_equal(x.array.host().ravel(), wanted)
+"""
+    )
+
+
 def test_running_out_of_memory_leaves_every_array_intact(script):
     script(
         PRELUDE

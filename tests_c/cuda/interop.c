@@ -11,6 +11,9 @@ int cuModuleGetFunction(void **function, void *module, const char *name);
 int cuLaunchKernel(void *function, unsigned groups_x, unsigned groups_y, unsigned groups_z, unsigned threads_x,
                    unsigned threads_y, unsigned threads_z, unsigned shared, cudaStream_t stream, void **arguments,
                    void **extra);
+int cuStreamBeginCapture_v2(cudaStream_t stream, int mode);
+int cuStreamEndCapture(cudaStream_t stream, void **graph);
+int cuGraphGetNodes(void *graph, void **nodes, size_t *count);
 
 #define CU(call) expect_int(#call, (call), 0)
 
@@ -34,6 +37,25 @@ static int is_active(int native) {
     return active;
 }
 
+static void add_and_drop(af_array x) {
+    af_array twice = 0;
+    OK(af_add(&twice, x, x, false));
+    OK(af_eval(twice));
+    OK(af_release_array(twice));
+}
+
+/* Even a kernel that we have come to launch as a graph. */
+static void can_be_captured(af_array x, cudaStream_t stream) {
+    void *graph;
+    size_t nodes = 0;
+    for (int n = 0; n < 20; n++) add_and_drop(x);
+    CU(cuStreamBeginCapture_v2(stream, 0));
+    add_and_drop(x);
+    CU(cuStreamEndCapture(stream, &graph));
+    CU(cuGraphGetNodes(graph, NULL, &nodes));
+    expect_int("captured kernels", (int)nodes, 1);
+}
+
 int main(void) {
     int count, native;
     OK(af_get_device_count(&count));
@@ -55,6 +77,7 @@ int main(void) {
     OK(af_unlock_array(doubled));
     OK(af_sum_all(&sum, NULL, doubled));
     expect_near("the sum of squares", sum, 4 * 328350, 0);
+    can_be_captured(input, stream);
 
     OK(afcu_set_native_id(native));
     OK(afcu_cublasSetMathMode(CUBLAS_TENSOR_OP_MATH));

@@ -89,6 +89,7 @@ fn guarded(name: &str, body: &mut dyn FnMut() -> Result<()>) -> af_err {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(error!(Internal, "internal error: {}", text.unwrap_or("a panic")))
     });
+    registry::end_call();
     outcome.map_or_else(|error| report(name, &error), |()| af_err::AF_SUCCESS)
 }
 

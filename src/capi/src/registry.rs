@@ -135,6 +135,7 @@ pub fn set_device(number: i32) -> Result<DeviceRef> {
 /// Runs a client's code as if the thread had chosen `device`.
 pub fn on<T>(device: DeviceRef, action: impl FnOnce() -> T) -> T {
     let backend = device.info().backend;
+    hand_over(backend);
     let choose = |new| CHOSEN.with(|chosen| chosen[position(backend)].replace(new));
     let before = (BACKEND.replace(Some(backend)), ACTIVATED.replace(Some(device)), choose(Some(device)));
     let outcome = action();
@@ -142,6 +143,19 @@ pub fn on<T>(device: DeviceRef, action: impl FnOnce() -> T) -> T {
     ACTIVATED.set(before.1);
     choose(before.2);
     outcome
+}
+
+/// Readies a backend for a client's code to run.
+#[inline]
+fn hand_over(backend: Backend) {
+    if backend == Backend::Cuda {
+        ferrofire_cuda::submit();
+    }
+}
+
+#[inline]
+pub fn end_call() {
+    BACKEND.get().into_iter().for_each(hand_over);
 }
 
 /// Whether the thread is known to use a GPU's driver.

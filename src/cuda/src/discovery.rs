@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::ffi::{CStr, c_int};
+use std::sync::OnceLock;
 
 use cudarc::driver::sys::CUdevice_attribute::*;
 use cudarc::driver::sys::{CUdevice, CUdevice_attribute};
@@ -18,9 +19,26 @@ const OLDEST_DRIVER: c_int = 12;
 const OLDEST_ARCHITECTURE_OF_13: c_int = 75;
 const ARGUMENT_BYTES: usize = 4096;
 
+static DRIVERS: OnceLock<Vec<&'static Cuda>> = OnceLock::new();
+
 /// Every device that NVRTC can compile for, fastest first; or `NoBackend`, saying why there is none.
 pub fn devices() -> Result<Vec<DeviceRef>> {
-    list().map_err(|reason| error!(NoBackend, "CUDA is not available: {reason}"))
+    let devices = list().map_err(|reason| error!(NoBackend, "CUDA is not available: {reason}"))?;
+    DRIVERS.get_or_init(|| devices.iter().filter_map(|&device| Gpu::driver_of(device)).collect());
+    Ok(devices)
+}
+
+/// Starts the launches that wait on the thread's devices, even other threads', whose results it may have seen.
+///
+/// It must come before any of a client's code, which takes them to be queued.
+#[inline]
+pub fn submit() {
+    DRIVERS
+        .get()
+        .into_iter()
+        .flatten()
+        .filter(|cuda| cuda.serves_this_thread())
+        .for_each(|cuda| cuda.batch.close(cuda));
 }
 
 fn list() -> Result<Vec<DeviceRef>> {

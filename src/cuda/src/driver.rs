@@ -1,28 +1,35 @@
 //! One device's context, stream, memory and kernels.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::ffi::{c_int, c_uint, c_void};
 use std::ptr::null_mut;
 use std::sync::{Arc, OnceLock};
 
-use cudarc::driver::sys::{self, CUcontext, CUdevice, CUdeviceptr, CUevent, CUfunction, CUstream};
+use cudarc::driver::sys::{self, CUcontext, CUdevice, CUdeviceptr, CUevent, CUstream};
 use ferrofire_core::device::Event;
 use ferrofire_core::{Address, DeviceRef, Error, Lock, Result, trace};
-use ferrofire_gpu::{Arguments, Blas, Driver, FftLibrary, Kernel, Lapack, Layers, Staged};
-use smallvec::SmallVec;
+use ferrofire_gpu::{Blas, Driver, FftLibrary, Kernel, Lapack, Layers, Staged};
 
+use crate::batch::Batch;
+use crate::launch::Function;
 use crate::math::{Cublas, Cudnn, Cufft, Cusolver, Installed};
 use crate::nvrtc::{Compiler, c_string};
 use crate::status::call;
 
 /// One of the driver's objects.
 #[derive(Clone, Copy)]
-struct Handle<T>(T);
+pub(crate) struct Handle<T>(pub T);
 
 // SAFETY: the driver lets any thread use its objects.
 unsafe impl<T> Send for Handle<T> {}
 // SAFETY: and lets threads use them at the same time.
 unsafe impl<T> Sync for Handle<T> {}
+
+thread_local! {
+    /// A bit for each device that the thread has used.
+    static USED: Cell<u64> = const { Cell::new(0) };
+}
 
 pub struct Cuda {
     /// CUDA's own number for it.
@@ -32,6 +39,7 @@ pub struct Cuda {
     pub(crate) installed: Installed,
     started: OnceLock<Handle<(CUcontext, CUstream)>>,
     starting: Lock<()>,
+    pub(crate) batch: Batch,
     cublas: OnceLock<Option<Cublas>>,
     cudnn: OnceLock<Option<Cudnn>>,
     cufft: OnceLock<Option<Cufft>>,
@@ -41,14 +49,22 @@ pub struct Cuda {
 impl Cuda {
     pub fn new(ordinal: c_int, device: CUdevice, compiler: Compiler, driver: c_int) -> Self {
         let installed = Installed::new(compiler.nvrtc.version[0], driver);
-        let (started, starting, cublas, cufft, cudnn, cusolver) = Default::default();
-        Self { ordinal, device, compiler, installed, started, starting, cublas, cufft, cudnn, cusolver }
+        let (started, starting, batch, cublas, cufft, cudnn, cusolver) = Default::default();
+        Self { ordinal, device, compiler, installed, started, starting, batch, cublas, cufft, cudnn, cusolver }
     }
 
     /// Which of NVIDIA's libraries serve it, for people to read.
     pub fn libraries(&self) -> String {
         let [major, minor] = self.compiler.nvrtc.version;
         format!("NVRTC {major}.{minor}, {}", self.installed.describe())
+    }
+
+    pub(crate) fn note_user(&self) {
+        USED.set(USED.get() | 1 << (self.ordinal % 64));
+    }
+
+    pub(crate) fn serves_this_thread(&self) -> bool {
+        USED.get() >> (self.ordinal % 64) & 1 == 1
     }
 
     pub fn stream(&self) -> Result<CUstream> {
@@ -92,6 +108,7 @@ impl Cuda {
 
     /// The primary context, which clients' own CUDA code shares, and a stream that orders with their default one.
     fn start(&self) -> Result<(CUcontext, CUstream)> {
+        self.note_user();
         if let Some(started) = self.started.get() {
             return Ok(started.0);
         }
@@ -109,6 +126,11 @@ impl Cuda {
     }
 
     pub fn with_stream<T>(&self, work: impl FnOnce(CUstream) -> Result<T>) -> Result<T> {
+        self.batch.flush(self)?;
+        self.ahead_of_batch(work)
+    }
+
+    pub(crate) fn ahead_of_batch<T>(&self, work: impl FnOnce(CUstream) -> Result<T>) -> Result<T> {
         let (context, stream) = self.start()?;
         inside(context, || work(stream))
     }
@@ -196,6 +218,14 @@ impl Driver for Cuda {
         })
     }
 
+    fn download_pinned(&self, target: &mut [u8], source: Address, offset: usize) -> Result<()> {
+        self.synchronize()?;
+        let source = std::ptr::with_exposed_provenance(source.0 + offset);
+        // SAFETY: the range lies in its buffer, which is the host's memory, and the kernel that wrote it has ended.
+        target.copy_from_slice(unsafe { std::slice::from_raw_parts(source, target.len()) });
+        Ok(())
+    }
+
     fn copy(&self, target: Address, to: usize, source: Address, from: usize, bytes: usize) -> Result<()> {
         // SAFETY: both ranges lie in their buffers.
         self.with_stream(|stream| unsafe {
@@ -233,7 +263,7 @@ impl Driver for Cuda {
             call!(cuModuleLoadData(&mut module, image.as_ptr().cast()))?;
             call!(cuModuleGetFunction(&mut function, module, name.as_ptr()))
         })?;
-        Ok(Box::new(Function { cuda: self, function: Handle(function), image }))
+        Ok(Box::new(Function::new(self, function, image)))
     }
 
     fn blas(&'static self) -> Option<&'static dyn Blas> {
@@ -266,27 +296,5 @@ impl Drop for Mark {
     fn drop(&mut self) {
         // SAFETY: the driver keeps the event for as long as a stream waits for it.
         let _ = unsafe { call!(cuEventDestroy_v2(self.0.0)) };
-    }
-}
-
-struct Function {
-    cuda: &'static Cuda,
-    function: Handle<CUfunction>,
-    image: Vec<u8>,
-}
-
-impl Kernel for Function {
-    fn image(&self) -> Option<Vec<u8>> {
-        Some(self.image.clone())
-    }
-
-    fn launch(&self, groups: usize, group_size: usize, arguments: &Arguments) -> Result<()> {
-        let mut values: SmallVec<[*mut c_void; 32]> =
-            arguments.iter().map(|value| value.as_ptr().cast_mut().cast()).collect();
-        let (function, groups, threads) = (self.function.0, groups as c_uint, group_size as c_uint);
-        // SAFETY: the arguments match the kernel's parameters, and the driver copies them before it returns.
-        self.cuda.with_stream(|stream| unsafe {
-            call!(cuLaunchKernel(function, groups, 1, 1, threads, 1, 1, 0, stream, values.as_mut_ptr(), null_mut()))
-        })
     }
 }

@@ -1,7 +1,9 @@
 //! The CUDA driver. It is opened at run time, and needs only NVIDIA's driver and NVRTC.
 
+mod batch;
 mod discovery;
 mod driver;
+mod launch;
 mod library;
 mod math;
 mod nvrtc;
@@ -10,5 +12,5 @@ mod status;
 mod tests;
 
 pub use cudarc::driver::sys::CUstream as Stream;
-pub use discovery::devices;
+pub use discovery::{devices, submit};
 pub use driver::Cuda;

@@ -117,6 +117,10 @@ impl Memory for Gpu {
         self.driver.free_pinned(address);
     }
 
+    fn writes_pinned(&self) -> bool {
+        self.capabilities.dialect == Dialect::Cuda
+    }
+
     fn upload(&self, target: &Buffer, offset: usize, source: &[u8]) -> Result<()> {
         let _span = trace::transfer("upload", source.len());
         self.making_room(|| self.staging.upload(&*self.driver, target.address(), offset, source))
@@ -124,7 +128,10 @@ impl Memory for Gpu {
 
     fn download(&self, target: &mut [u8], source: &Buffer, offset: usize) -> Result<()> {
         let _spans = (trace::span("wait", "download"), trace::transfer("download", target.len()));
-        self.staging.download(&*self.driver, target, source.address(), offset)
+        match source.is_pinned() {
+            true => self.driver.download_pinned(target, source.address(), offset),
+            false => self.staging.download(&*self.driver, target, source.address(), offset),
+        }
     }
 
     fn copy(&self, target: &Buffer, to: usize, source: &Buffer, from: usize, bytes: usize) -> Result<()> {

@@ -65,6 +65,11 @@ pub trait Driver: Any + Send + Sync {
 
     fn download(&self, target: &mut [u8], source: Address, offset: usize) -> Result<()>;
 
+    /// Of what a kernel wrote to pinned memory.
+    fn download_pinned(&self, target: &mut [u8], source: Address, offset: usize) -> Result<()> {
+        self.download(target, source, offset)
+    }
+
     fn copy(&self, target: Address, to: usize, source: Address, from: usize, bytes: usize) -> Result<()>;
 
     fn synchronize(&self) -> Result<()>;

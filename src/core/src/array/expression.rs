@@ -123,7 +123,7 @@ impl Array {
         let Some((first, view)) = first.zip(self.in_memory()) else {
             return self.reduce(op, 0..MAX_RANK)?.first();
         };
-        let buffer = Arc::new(run::with_room(device, || Buffer::scratch(device, dtype.size()))?);
+        let buffer = Arc::new(run::with_room(device, || Buffer::for_host(device, dtype.size()))?);
         let (output, mut bytes) = ([View { buffer, layout: Layout::packed(Shape::SCALAR) }], [0; 16]);
         Program::folding(op, shape, dtype, view).reduce(device, first..last, &output, Reason::Wanted)?;
         device.download(&mut bytes[..dtype.size()], &output[0].buffer, 0).map(|()| Scalar::from_bytes(dtype, &bytes))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Array, Contents, Place, spread};
-use crate::graph::{Kind, Named, Node, Operands, Recipe, Shared};
+use crate::graph::{Kind, Mark, Named, Node, Operands, Recipe, Shared};
 use crate::plan::Reason;
 use crate::sync::Counted;
 use crate::{Buffer, DType, DeviceRef, Latch, Layout, Result, Scalar, Shape, View, device, ensure, host, run};
@@ -178,7 +178,14 @@ impl Array {
         Ok(self.to_bytes()?.chunks(dtype.size()).map(|bytes| Scalar::from_bytes(dtype, bytes)).collect())
     }
 
-    pub fn first(&self) -> Result<Scalar> {
+    pub fn first(self) -> Result<Scalar> {
+        if let Contents::Lazy(node) = &*self.0.contents.lock()
+            && self.len() == 1
+            && self.0.is_unique()
+            && node.is_alone()
+        {
+            node.mark(Mark::ForHost);
+        }
         let mut bytes = [0; 16];
         self.read_into(&mut bytes[..self.dtype().size()])?;
         Ok(Scalar::from_bytes(self.dtype(), &bytes))

@@ -49,6 +49,11 @@ pub trait Memory: Any {
         self.free(address);
     }
 
+    /// Whether kernels can write that memory, which spares a small result its transfer.
+    fn writes_pinned(&self) -> bool {
+        false
+    }
+
     /// `source` may be reused as soon as this returns.
     fn upload(&self, target: &Buffer, offset: usize, source: &[u8]) -> Result<()>;
 

@@ -74,6 +74,11 @@ pub struct Layer {
 }
 
 impl Layer {
+    /// Whether the signal's patches are far smaller than the output's would be, as in a network's first layer.
+    pub fn has_few_channels(&self) -> bool {
+        self.filter[2] <= 4.min(self.filter[3] / 8)
+    }
+
     /// Those of the two operands, then the result's.
     pub fn shapes(&self, pass: Pass) -> [Shape; 3] {
         match pass {

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, Range};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, Ordering::Relaxed};
 
 use smallvec::SmallVec;
 
@@ -71,6 +71,8 @@ pub enum Mark {
     Watched = 32,
     Constant = 64,
     Joined = 128,
+    /// Only the host will ever read it.
+    ForHost = 256,
 }
 
 pub struct Node {
@@ -86,7 +88,7 @@ pub struct Node {
     pub depth: AtomicU32,
     /// How often passes have computed it without storing it.
     pub times: AtomicU8,
-    marks: AtomicU8,
+    marks: AtomicU16,
     names: AtomicU32,
 }
 
@@ -99,10 +101,10 @@ impl Node {
     #[inline(always)]
     pub fn new(device: DeviceRef, dtype: DType, shape: Shape, kind: Kind, operands: Operands) -> Shared {
         let mut marks = match kind {
-            Kind::Scalar(_) => Mark::Constant as u8,
-            Kind::Join(..) => Mark::Joined as u8,
-            Kind::Fold(..) | Kind::PlaneSum(..) => Mark::Owed as u8,
-            Kind::Assign(_) | Kind::Scatter(_) => Mark::Writes as u8,
+            Kind::Scalar(_) => Mark::Constant as u16,
+            Kind::Join(..) => Mark::Joined as u16,
+            Kind::Fold(..) | Kind::PlaneSum(..) => Mark::Owed as u16,
+            Kind::Assign(_) | Kind::Scatter(_) => Mark::Writes as u16,
             _ => 0,
         };
         let (mut depth, mut pinned) = (0, 0usize);
@@ -110,7 +112,7 @@ impl Node {
             if operand.is(Mark::Pending) {
                 operand.mark(Mark::Used);
             }
-            marks |= operand.marks.load(Relaxed) & (Mark::Owed as u8 | Mark::Exposed as u8 | Mark::Writes as u8);
+            marks |= operand.marks.load(Relaxed) & (Mark::Owed as u16 | Mark::Exposed as u16 | Mark::Writes as u16);
             depth = depth.max(operand.depth.load(Relaxed) + Self::height(&kind));
             pinned = pinned.saturating_add(operand.pinned());
         }
@@ -123,7 +125,7 @@ impl Node {
             pinned,
             depth: AtomicU32::new(depth),
             times: AtomicU8::new(0),
-            marks: AtomicU8::new(marks),
+            marks: AtomicU16::new(marks),
             names: AtomicU32::new(0),
         })
     }
@@ -138,7 +140,7 @@ impl Node {
             pinned: 0,
             depth: AtomicU32::new(0),
             times: AtomicU8::new(0),
-            marks: AtomicU8::new(if buffer.is_exposed() { Mark::Exposed as u8 } else { 0 }),
+            marks: AtomicU16::new(if buffer.is_exposed() { Mark::Exposed as u16 } else { 0 }),
             names: AtomicU32::new(0),
             buffer: Once::initialized(buffer),
         })
@@ -168,7 +170,7 @@ impl Node {
         let (is_exposed, mut offered) = (buffer.is_exposed(), Some(buffer));
         self.buffer.call_once(|| offered.take().expect("one call"));
         if offered.is_none() {
-            let kept = Mark::Pending as u8 | Mark::Watched as u8;
+            let kept = Mark::Pending as u16 | Mark::Watched as u16;
             if self.marks.load(Relaxed) & !kept != 0 && !is_exposed {
                 self.marks.fetch_and(kept, Relaxed);
             }
@@ -190,16 +192,16 @@ impl Node {
 
     #[inline]
     pub fn is(&self, mark: Mark) -> bool {
-        self.marks.load(Relaxed) & mark as u8 != 0
+        self.marks.load(Relaxed) & mark as u16 != 0
     }
 
     /// Returns whether the mark is new.
     pub fn mark(&self, mark: Mark) -> bool {
-        self.marks.fetch_or(mark as u8, Relaxed) & mark as u8 == 0
+        self.marks.fetch_or(mark as u16, Relaxed) & mark as u16 == 0
     }
 
     pub fn unmark(&self, mark: Mark) {
-        self.marks.fetch_and(!(mark as u8), Relaxed);
+        self.marks.fetch_and(!(mark as u16), Relaxed);
     }
 
     /// Whether an array stands for it, and so may ask for it again.

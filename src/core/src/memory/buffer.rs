@@ -60,6 +60,11 @@ impl Buffer {
         Self::pooled(device, bytes, Purpose::Pinned)
     }
 
+    /// Scratch memory for a few bytes that a kernel writes, and that are then downloaded.
+    pub fn for_host(device: DeviceRef, bytes: usize) -> Result<Self> {
+        if device.writes_pinned() { Self::pinned(device, bytes) } else { Self::scratch(device, bytes) }
+    }
+
     /// Memory that a client lends. The caller vouches that it is that large and outlives the buffer.
     pub fn borrowed(device: DeviceRef, address: Address, bytes: usize) -> Self {
         Self::owned_by(Owner::Outside, device, address, bytes)
@@ -106,6 +111,10 @@ impl Buffer {
     /// The usable size, which the pool may have rounded up.
     pub fn bytes(&self) -> usize {
         self.bytes
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        matches!(self.owner, Owner::Pool(Purpose::Pinned))
     }
 
     /// Whether it came from a client's manager.

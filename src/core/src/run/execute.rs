@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::listing::Listing;
-use crate::graph::Kind;
+use crate::graph::{Kind, Mark};
 use crate::plan::{Entry, Pass, Piece, Plan, Reason, Source, Target};
 use crate::{Address, Buffer, DType, DeviceRef, Layout, Program, Result, Scalar, Shape, View};
 
@@ -23,8 +23,11 @@ pub fn execute(device: DeviceRef, plan: &Plan, listing: &mut Listing, is_alone: 
         match pass.target {
             Target::Fresh(ref entries) => {
                 let mut buffers = SmallVec::<[Arc<Buffer>; 2]>::new();
-                for entry in entries.iter().map(|&n| &listing.outline[n]) {
-                    buffers.push(Arc::new(Buffer::for_elements(device, entry.shape.len(), entry.dtype)?));
+                for node in entries.iter().map(|&n| listing.node(n)) {
+                    buffers.push(Arc::new(match node.is(Mark::ForHost) {
+                        true => Buffer::for_host(device, node.bytes())?,
+                        false => Buffer::for_elements(device, node.shape.len(), node.dtype)?,
+                    }));
                 }
                 for piece in &pass.pieces {
                     let buffer =

@@ -11,6 +11,13 @@ pub struct Arguments {
     ends: SmallVec<[u16; 32]>,
 }
 
+/// A derived one would go byte by byte.
+impl Clone for Arguments {
+    fn clone(&self) -> Self {
+        Self { bytes: SmallVec::from_slice(&self.bytes), ends: SmallVec::from_slice(&self.ends) }
+    }
+}
+
 impl Arguments {
     pub(crate) fn push(&mut self, value: &[u8]) {
         self.bytes.extend_from_slice(value);

@@ -1,5 +1,7 @@
 //! Our own dense products: in tiles, or else an element at a time. One with few elements is split along its terms.
 
+use std::ops::RangeInclusive;
+
 use ferrofire_core::device::{Gemm, Matrices, Transform};
 use ferrofire_core::{Buffer, DType, Result, Scalar};
 
@@ -20,11 +22,12 @@ const LEAST_SPAN: usize = 128;
 const TERMS_PER_MEMBER: usize = 8;
 /// The neighbouring elements that keep a read from memory whole.
 const READ_ELEMENTS: usize = 32;
-
-/// Whether a library's tiles are far larger than these matrices.
-pub fn is_tiny(&Gemm { sizes: [m, n, k], .. }: &Gemm) -> bool {
-    k <= DOWN && (m.max(n) <= DOWN || m.min(n) <= THIN)
-}
+/// What a multiprocessor multiplies and moves in the 10 µs that a library takes to start a product, both in bytes.
+const BRIEF_WORK: usize = 1 << 21;
+const BRIEF_TRAFFIC: usize = 1 << 17;
+/// Results with such sides and so many terms are too few tiles for a library.
+const FEW_SIDES: RangeInclusive<usize> = DOWN..=128;
+const MANY_TERMS: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 enum Plan {
@@ -37,6 +40,22 @@ enum Plan {
 }
 
 impl Gpu {
+    /// Whether a library would be slower: to start, or because its tiles do not fit.
+    pub(super) fn outruns_blas(&self, gemm: &Gemm) -> bool {
+        let (&Gemm { dtype, sizes: [m, n, k], batches: [near, far], .. }, sum) = (gemm, gemm.alpha.dtype());
+        let each = |count: usize| count.saturating_mul(near * far * sum.size()) / self.capabilities.multiprocessors;
+        let work = (m * n).saturating_mul(k << usize::from(sum.is_complex()));
+        let is_brief = each(work) <= BRIEF_WORK && each(m * k + k * n + m * n) <= BRIEF_TRAFFIC;
+        let is_tiny = k <= DOWN && (m.max(n) <= DOWN || m.min(n) <= THIN);
+        is_brief
+            || is_tiny
+            || dtype == DType::F32
+                && k >= MANY_TERMS
+                && FEW_SIDES.contains(&m)
+                && FEW_SIDES.contains(&n)
+                && splits(gemm)
+    }
+
     pub(super) fn own_gemm(&'static self, gemm: &Gemm) -> Result<()> {
         let (&Gemm { dtype, sizes: [m, n, k], batches: [near, far], a, b, .. }, plan) = (gemm, self.plan(gemm));
         let span = match plan {

@@ -25,7 +25,7 @@ impl Products for Gpu {
     fn gemm(&'static self, gemm: &Gemm) -> Result<()> {
         let others = [gemm.a.leading, gemm.b.leading, gemm.c.leading, gemm.batches[0] * gemm.batches[1]];
         let fits = gemm.sizes.iter().chain(&others).all(|&n| n <= i32::MAX as usize);
-        match (fits && !dense::is_tiny(gemm)).then(|| self.driver.blas()).flatten() {
+        match (fits && !self.outruns_blas(gemm)).then(|| self.driver.blas()).flatten() {
             Some(blas) => blas.gemm(gemm),
             None => self.groups.fit(|| self.own_gemm(gemm)),
         }

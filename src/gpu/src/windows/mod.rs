@@ -1,7 +1,7 @@
 //! Functions of the window around each element, from tiles in shared memory.
 
 use ferrofire_core::device::{Border, Layer, Memory, Pass, Slide, Taps, Windows};
-use ferrofire_core::{Buffer, Result, Scalar};
+use ferrofire_core::{Buffer, DType, Result, Scalar, Shape};
 
 use crate::Gpu;
 use crate::kernel::{Call, Divisor, Source};
@@ -17,6 +17,10 @@ const PIECE_SIDE: usize = 9;
 const PIECE_LINE: usize = 32;
 /// With no longer a piece, a tile fits in the 32 KiB of shared memory that every device has.
 const LINE_BYTES: usize = 256;
+/// Patches of so many bytes stay in a large device's cache.
+const CACHED_PATCHES: usize = 48 << 20;
+/// Up to here, a library's repeatable gradients of a filter leave most of the device idle.
+const FEW_CHANNELS: usize = 32;
 
 impl Windows for Gpu {
     fn convolve(&'static self, slide: &Slide, filter: Taps, only_if: Option<&Buffer>, output: &Buffer) -> Result<()> {
@@ -55,8 +59,25 @@ impl Windows for Gpu {
     }
 
     fn layer(&'static self, layer: &Layer, pass: Pass, operands: [&Buffer; 2], output: &Buffer) -> Result<bool> {
-        Ok(self.driver.layers().is_some_and(|layers| layers.run(layer, pass, operands, output)))
+        let library = (!suits_products(layer, pass)).then(|| self.driver.layers()).flatten();
+        Ok(library.is_some_and(|layers| layers.run(layer, pass, operands, output)))
     }
+}
+
+/// Whether plain matrix products over its patches are faster than those of a library's algorithms that are repeatable.
+fn suits_products(layer: &Layer, pass: Pass) -> bool {
+    let (&Layer { dtype, signal, filter, output, stride, .. }, channels) = (layer, layer.filter[2]);
+    let patches = |of: Shape| of.len().saturating_mul(filter[0] * filter[1]);
+    let stay_cached = |elements: usize| elements <= CACHED_PATCHES / dtype.size();
+    let unfolded = patches(output.shortened(2, 1)).saturating_mul(channels);
+    dtype != DType::F16
+        && match pass {
+            Pass::Output => stay_cached(unfolded),
+            Pass::SignalGradient => layer.has_few_channels() || stride == [1, 1] && stay_cached(patches(output)),
+            Pass::FilterGradient => {
+                channels <= FEW_CHANNELS || stay_cached(unfolded.saturating_add(filter.len() * signal[3]))
+            }
+        }
 }
 
 impl Gpu {

@@ -109,7 +109,8 @@ fn run(layer: &Layer, pass: Pass, operands: [&Array; 2]) -> Result<Array> {
         let (a, b) = (a.convert(DType::F32)?, b.convert(DType::F32)?);
         return run(&Layer { dtype: DType::F32, ..*layer }, pass, [&a, &b])?.convert(DType::F16);
     }
-    match backwards(layer).filter(|_| pass == Pass::SignalGradient) {
+    let unfolds_less = layer.has_few_channels() && device.info().is_accelerator;
+    match backwards(layer).filter(|_| pass == Pass::SignalGradient && !unfolds_less) {
         Some(layer) => run(&layer, Pass::Output, [&b, &flipped(&a.view(|layout| layout.permuted(&[0, 1, 3, 2]))?)?]),
         None => patches::multiply(layer, pass, [&a, &b]),
     }
