@@ -12,6 +12,7 @@ pub mod math;
 mod monoid;
 pub mod pairs;
 pub mod running;
+pub mod runs;
 pub mod simd;
 pub mod small;
 pub mod sort;

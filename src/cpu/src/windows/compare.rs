@@ -7,7 +7,7 @@ use ferrofire_loops::math::exponential::exp2_of_negative;
 use ferrofire_loops::simd::{Simd, vectorized};
 
 use super::fold::{Term, taps_at};
-use super::tile::{Column, Tiling};
+use super::tile::{Line, Tiling};
 use super::{block, store};
 
 /// The terms that are added one after another, before their sum joins the total.
@@ -19,9 +19,9 @@ pub fn compare<T: Term + Float, const N: usize>(
     comparison: Comparison,
     output: &Buffer,
 ) -> Result<()> {
-    let tiling = Tiling::new(slide);
+    let tiling = Tiling::new(slide, Some(taps));
     let offsets: &[usize] = &tiling.offsets().collect::<Vec<_>>();
-    tiling.for_each_column(output, 0, &|Column::<T> { staged, results, place, ahead, .. }| {
+    tiling.for_each_line(output, 0, &|Line::<T> { staged, results, place, ahead, .. }| {
         let taps = taps_at::<T>(taps, slide, place);
         vectorized(
             #[inline(always)]

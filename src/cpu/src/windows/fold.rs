@@ -7,7 +7,7 @@ use ferrofire_core::device::{Slide, Taps};
 use ferrofire_core::{Buffer, Result, Scalar};
 use num_complex::Complex;
 
-use super::tile::{Column, Tiling};
+use super::tile::{Line, Tiling};
 use super::{block, greater, lesser, store};
 use crate::element::Elements;
 use ferrofire_loops::math::Float;
@@ -78,9 +78,9 @@ fn fold<T: Copy, W: Copy, const N: usize>(
 }
 
 pub fn convolve<T: Term, const N: usize>(slide: &Slide, filter: Taps, output: &Buffer) -> Result<()> {
-    let tiling = Tiling::new(slide);
+    let tiling = Tiling::new(slide, Some(filter));
     let offsets: &[usize] = &tiling.offsets().collect::<Vec<_>>();
-    tiling.for_each_column(output, 0, &|Column::<T> { staged, results, place, ahead, .. }| {
+    tiling.for_each_line(output, 0, &|Line::<T> { staged, results, place, ahead, .. }| {
         let taps = offsets.iter().copied().zip(taps_at::<T>(filter, slide, place).iter().rev().copied());
         vectorized(
             #[inline(always)]
@@ -130,19 +130,18 @@ where
             },
         );
     };
-    let (tiling, rows) = (Tiling::new(slide), slide.window[0]);
+    let (tiling, rows) = (Tiling::new(slide, None), slide.window[0]);
     let gaps = mask.map(|mask| taps_at::<u8>(mask, slide, [0; 3])).filter(|mask| mask.contains(&0));
     let columns: Vec<_> = tiling.column_offsets().collect();
     if gaps.is_some() || rows == 1 || columns.len() == 1 {
         let is_under = |n: usize| gaps.is_none_or(|mask| mask[n] != 0);
         let offsets: Vec<_> =
             tiling.offsets().enumerate().filter_map(|(n, offset)| is_under(n).then_some(offset)).collect();
-        return tiling
-            .for_each_column(output, 0, &|column| pick(column.results, column.staged, column.ahead, &offsets));
+        return tiling.for_each_line(output, 0, &|line| pick(line.results, line.staged, line.ahead, &offsets));
     }
     // A box is the extreme across its columns, then down its rows.
     let down: Vec<_> = (0..rows).collect();
-    tiling.for_each_column(output, tiling.pitch, &|Column { staged, results, ahead, scratch, .. }| {
+    tiling.for_each_line(output, tiling.line_room(), &|Line { staged, results, ahead, scratch, .. }| {
         pick(&mut scratch[..results.len() + rows - 1], staged, ahead, &columns);
         pick(results, scratch, ahead, &down);
     })

@@ -87,7 +87,7 @@ fn block<T, const N: usize>(values: &[T], start: usize) -> &[T; N] {
     values[start..start + N].try_into().expect("a whole block")
 }
 
-/// Writes as much of block `number` as there is room for, and asks for the same block of the columns `ahead`.
+/// Writes as much of block `number` as there is room for, and asks for the same block of the lines `ahead`.
 #[inline(always)]
 fn store<T: Copy>(results: &mut [T], number: usize, values: &[T], ahead: [usize; 2]) {
     for line in 0..BLOCK_BYTES / CACHE_LINE {

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use ferrofire_core::device::Slide;
 use ferrofire_core::{Buffer, Result};
 
-use super::tile::{Column, Tiling};
+use super::tile::{Line, Tiling};
 use super::{block, greater, lesser, store};
 use ferrofire_loops::simd::vectorized;
 
@@ -47,20 +47,20 @@ pub fn ranked<T, const N: usize>(slide: &Slide, rank: usize, output: &Buffer) ->
 where
     T: Pod + PartialOrd + Send + Sync,
 {
-    let tiling = Tiling::new(slide);
+    let tiling = Tiling::new(slide, None);
     match (slide.window, rank) {
         ([3, 3, 1], 4) => {
-            return tiling.for_each_column(output, 0, &|column| square::<T, N, 3, 9>(column, tiling.pitch));
+            return tiling.for_each_line(output, 0, &|line| square::<T, N, 3, 9>(line, tiling.pitch));
         }
         ([5, 5, 1], 12) => {
-            return tiling.for_each_column(output, 0, &|column| square::<T, N, 5, 25>(column, tiling.pitch));
+            return tiling.for_each_line(output, 0, &|line| square::<T, N, 5, 25>(line, tiling.pitch));
         }
         _ => {}
     }
     let offsets: &[usize] = &tiling.offsets().collect::<Vec<_>>();
     let network = Network::new(offsets.len(), rank);
     let pairs = &network.pairs[..network.count];
-    tiling.for_each_column(output, offsets.len() * N, &|Column::<T> { staged, results, ahead, scratch, .. }| {
+    tiling.for_each_line(output, offsets.len() * N, &|Line::<T> { staged, results, ahead, scratch, .. }| {
         let (wires, _) = scratch.as_chunks_mut::<N>();
         vectorized(
             #[inline(always)]
@@ -101,8 +101,8 @@ macro_rules! count_down {
 }
 
 /// For the commonest windows, whose wires fit the registers.
-fn square<T: Pod + PartialOrd, const N: usize, const SIDE: usize, const LEN: usize>(column: Column<T>, pitch: usize) {
-    let Column { staged, results, ahead, .. } = column;
+fn square<T: Pod + PartialOrd, const N: usize, const SIDE: usize, const LEN: usize>(line: Line<T>, pitch: usize) {
+    let Line { staged, results, ahead, .. } = line;
     vectorized(
         #[inline(always)]
         move |_| {
