@@ -145,3 +145,23 @@ def test_a_stencil_over_long_columns(af, shape):
         af.index(whole, (0, rows - 2, 1), (1, columns - 1, 1)),
     )
     np.testing.assert_array_equal(af.new("af_sub", *parts, False).host(), data[1:, :-1] - data[:-1, 1:])
+
+
+@pytest.mark.parametrize("rows", [1, 3, 100, 130, 300, 520, 2100])
+def test_moved_columns_meet_broadcast_ones(af, rows):
+    """How columns are read, whether copied, kept or in place, depends on their length and on what is beside them."""
+    data, column, row = sample((rows, 11, 5), "s32"), sample((rows,), "s32", 1), sample((1, 11, 5), "s32", 2)
+    x, margins = af.upload(data), [dims_of(sides) for sides in ([0, 2, 0, 0], [0, 1, 0, 0])]
+    for moved, wanted in [
+        (af.new("af_shift", x, 0, 4, 0, 0), np.roll(data, 4, 1)),
+        (af.new("af_shift", x, 0, -30, 2, 0), np.roll(data, (-30, 2), (1, 2))),
+        (af.new("af_shift", x, 1, 0, -1, 0), np.roll(data, (1, -1), (0, 2))),
+        (af.new("af_tile", af.upload(data[:, :, :1]), 1, 1, 5, 1), data[:, :, :1]),
+        (
+            af.new("af_pad", af.upload(data[:, :8]), 4, margins[0], 4, margins[1], 0),
+            np.pad(data[:, :8], [(0, 0), (2, 1), (0, 0), (0, 0)]),
+        ),
+    ]:
+        got = af.new("af_mul", af.new("af_add", moved, af.upload(column), True), af.upload(row), True)
+        np.testing.assert_array_equal(af.new("af_sum", got, 0).host(), ((wanted + column) * row).sum(0, keepdims=True))
+        np.testing.assert_array_equal(got.host(), (wanted + column) * row)

@@ -7,6 +7,7 @@ use bytemuck::Pod;
 use ferrofire_core::{Access, Buffer, DType, Layout, Program, Shape, Value, View};
 
 use super::walk::{Patch, Run, Walk};
+use ferrofire_loops::runs::Runs;
 use ferrofire_loops::simd::vectorized;
 use ferrofire_loops::with_type;
 
@@ -90,10 +91,11 @@ impl<'a> Stream<'a> {
         // SAFETY: an access stays within its buffer for every element of the shape.
         unsafe {
             if address == 0 {
-                with_type!(self.dtype, T in index => load(walk, block, register.cast(), |at| at as T));
+                with_type!(self.dtype, T in index => load(walk, block, register.cast(), None, |at| at as T));
             } else {
                 with_type!(self.dtype, T in bits => {
-                    load(walk, block, register.cast(), |at| (address as *const T).offset(at).read_unaligned());
+                    let buffer = address as *const T;
+                    load(walk, block, register.cast(), Some(buffer), move |at| buffer.offset(at).read_unaligned());
                 });
             }
         }
@@ -108,8 +110,15 @@ impl<'a> Stream<'a> {
 }
 
 /// # Safety
-/// `register` has room for the block.
-unsafe fn load<T: Pod>(walk: &Walk, block: &Range<usize>, register: *mut T, read: impl Fn(isize) -> T + Copy) {
+/// `register` has room for the block, and `buffer`, if there is one, holds what `read` gives.
+#[inline(always)]
+unsafe fn load<T: Pod>(
+    walk: &Walk,
+    block: &Range<usize>,
+    register: *mut T,
+    buffer: Option<*const T>,
+    read: impl Fn(isize) -> T + Copy,
+) {
     let is_aligned = |(unit, _): &(usize, _)| block.start.is_multiple_of(*unit) && block.end.is_multiple_of(*unit);
     if let Some((unit, [short, rest])) = walk.split_short(SHORT_UNIT).filter(is_aligned) {
         let mut offsets = [None; SHORT_UNIT];
@@ -137,6 +146,11 @@ unsafe fn load<T: Pod>(walk: &Walk, block: &Range<usize>, register: *mut T, read
         let Some(first) = first else {
             return (0..rows).for_each(|row| (0..len).for_each(|n| write(row * pitch + n, T::zeroed())));
         };
+        if let Some(buffer) = buffer.filter(|_| stride == 1 || len == 1) {
+            let (from, to) = (buffer.wrapping_offset(first), register.wrapping_add(done));
+            // SAFETY: as above.
+            return unsafe { Runs { from, from_pitch: row_stride, to, to_pitch: pitch as isize }.copy(len, rows) };
+        }
         if len < SHORT_RUN {
             for n in 0..len {
                 let first = first + n as isize * stride;
@@ -199,15 +213,15 @@ fn copy_run<T: Pod, const STRIDE: isize>(
 unsafe fn store<T>(walk: &Walk, block: &Range<usize>, values: *const T, buffer: *mut T) {
     walk.patches(block, |done, Patch { run: Run { first, stride, len }, rows, row_stride, pitch }| {
         let Some(first) = first else { return };
-        for row in 0..rows {
-            // SAFETY: the patches divide the block among them, and lie in the buffer.
-            unsafe {
-                let (from, to) = (values.add(done + row * pitch), buffer.offset(first + row as isize * row_stride));
-                if stride == 1 && len >= SHORT_RUN {
-                    to.cast::<u8>().copy_from_nonoverlapping(from.cast(), len * size_of::<T>());
-                } else {
-                    (0..len).for_each(|n| to.offset(n as isize * stride).write_unaligned(from.add(n).read_unaligned()));
-                }
+        // SAFETY: the patches divide the block among them, and lie in the buffer.
+        unsafe {
+            let (from, to) = (values.add(done), buffer.offset(first));
+            if stride == 1 {
+                return Runs { from, from_pitch: pitch as isize, to, to_pitch: row_stride }.copy(len, rows);
+            }
+            for row in 0..rows {
+                let (from, to) = (from.add(row * pitch), to.offset(row as isize * row_stride));
+                (0..len).for_each(|n| to.offset(n as isize * stride).write_unaligned(from.add(n).read_unaligned()));
             }
         }
     });

@@ -14,6 +14,8 @@ use crate::platform::outruns_caches;
 /// The bytes of the L1 cache that a block's registers may take.
 const CACHE_SHARE: usize = 32 << 10;
 const MIN_BLOCK: usize = 128;
+/// Copying so many bytes takes as long as setting up a block does.
+const BLOCK_COST: usize = 2 << 10;
 /// Loops hand blocks to each other fastest at so many bytes. A program with one loop, or none, gains from longer ones.
 const BLOCK_BYTES: usize = 4 << 10;
 /// The work that is worth sharing, where 1 is a simple step's work on one byte.
@@ -94,13 +96,18 @@ impl<'a> Plan<'a> {
                 }
                 _ => continue,
             };
-            let stream = Stream::input(&program.shape, dtype, buffer, &program.accesses[access as usize]);
+            streams.push(Stream::input(&program.shape, dtype, buffer, &program.accesses[access as usize]));
+        }
+        // Columns shorter than this share a block, and are copied unless they lie in one piece.
+        let all = streams.iter().chain(outputs.iter().map(|output| &output.stream));
+        let copied = all.filter(|stream| stream.walk.seams().next().is_some()).map(|stream| stream.dtype.size()).sum();
+        let long = BLOCK_COST.checked_div(copied).unwrap_or(0).max(MIN_BLOCK);
+        for (n, stream) in (0..).zip(&streams) {
             if let Some((period, span)) = stream.walk.repeats().next() {
-                let bit = 1u64.unbounded_shl(streams.len() as u32);
-                traits.levels |= if period == 1 && span >= MIN_BLOCK.min(program.shape.len()) { bit } else { 0 };
-                traits.repeats |= if period < MIN_BLOCK && span > MIN_BLOCK { bit } else { 0 };
+                let bit = 1u64.unbounded_shl(n);
+                traits.levels |= if period == 1 && span >= long.min(program.shape.len()) { bit } else { 0 };
+                traits.repeats |= if period < long && span > long { bit } else { 0 };
             }
-            streams.push(stream);
         }
         let own = || Held::Own(Box::new(Schedule::new(program, Traits { is_compiled: false, ..traits })));
         let schedule = prepared.schedule(program, traits).map_or_else(own, Held::Kept);
@@ -115,7 +122,7 @@ impl<'a> Plan<'a> {
             bypasses: false,
             laps: 1,
         };
-        plan.size_blocks(outputs);
+        plan.size_blocks(outputs, long);
         plan
     }
 
@@ -186,8 +193,8 @@ impl<'a> Plan<'a> {
         });
     }
 
-    fn size_blocks(&mut self, outputs: &[Output<'a>]) {
-        let (&Schedule { width, widest, loops, .. }, len, mut unit) = (&*self.schedule, self.program.shape.len(), 1);
+    fn size_blocks(&mut self, outputs: &[Output<'a>], long: usize) {
+        let (&Schedule { width, widest, loops, .. }, len) = (&*self.schedule, self.program.shape.len());
         let streams = || self.streams.iter().chain(outputs.iter().map(|output| &output.stream));
         for stream in streams() {
             match stream.walk.repeats().last() {
@@ -196,9 +203,7 @@ impl<'a> Plan<'a> {
                 None => self.prefetches |= len * stream.dtype.size() > FAR,
             }
             for seam in stream.walk.seams() {
-                if seam < MIN_BLOCK {
-                    unit = unit.max(seam);
-                } else {
+                if seam >= long && !stream.walk.is_broken() {
                     self.row = self.row.min(seam);
                 }
             }
@@ -217,6 +222,8 @@ impl<'a> Plan<'a> {
         if self.capacity * width > CACHE_SHARE {
             self.capacity = (CACHE_SHARE / width / MIN_BLOCK * MIN_BLOCK).max(MIN_BLOCK);
         }
+        let seams = streams().flat_map(|stream| stream.walk.seams());
+        let unit = seams.filter(|&seam| seam < long && seam <= self.capacity).max().unwrap_or(1);
         self.block = if unit == 1 { self.capacity } else { self.capacity - self.capacity % unit };
     }
 }

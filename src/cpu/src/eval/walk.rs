@@ -29,7 +29,9 @@ pub struct Patch {
 struct Axis<'a> {
     extent: usize,
     stride: isize,
+    /// Of its last dimension, and the elements of those before that.
     edge: Option<&'a Edge>,
+    unit: usize,
 }
 
 impl Axis<'_> {
@@ -38,6 +40,7 @@ impl Axis<'_> {
     fn run(&self, coordinate: usize) -> Run {
         let (stride, left) = (self.stride, self.extent - coordinate);
         let Some(edge) = self.edge else { return Run { first: Some(coordinate as isize * stride), stride, len: left } };
+        let edge = Edge { start: edge.start * self.unit as isize, extent: edge.extent * self.unit, ..*edge };
         let (at, extent) = (edge.start + edge.step * coordinate as isize, edge.extent as isize);
         let lap = if (0..extent).contains(&at) { 0 } else { at.div_euclid(extent) };
         // Within a lap the rule is a straight line. A level one goes on through all the laps on its side.
@@ -71,18 +74,22 @@ impl<'a> Walk<'a> {
         let mut axes = SmallVec::<[Axis; 2]>::new();
         let edge = |dim: usize| edges.iter().find(|edge| edge.dim == dim);
         for dim in (0..MAX_RANK).filter(|&dim| shape[dim] != 1 || edge(dim).is_some()) {
-            let axis = Axis { extent: shape[dim], stride: strides[dim], edge: edge(dim) };
+            let axis = Axis { extent: shape[dim], stride: strides[dim], edge: edge(dim), unit: 1 };
+            // Such an edge keeps whole columns in their order, so it holds for their elements too.
+            let is_straight = |edge: &Edge| edge.step == 1 && matches!(edge.rule, EdgeRule::Wrap | EdgeRule::Zero);
             match axes.last_mut() {
                 Some(last)
-                    if last.edge.or(axis.edge).is_none() && axis.stride == last.stride * last.extent as isize =>
+                    if last.edge.is_none()
+                        && axis.stride == last.stride * last.extent as isize
+                        && axis.edge.is_none_or(is_straight) =>
                 {
-                    last.extent *= axis.extent;
+                    *last = Axis { extent: last.extent * axis.extent, stride: last.stride, unit: last.extent, ..axis };
                 }
                 _ => axes.push(axis),
             }
         }
         if axes.is_empty() {
-            axes.push(Axis { extent: 1, stride: 1, edge: None });
+            axes.push(Axis { extent: 1, stride: 1, edge: None, unit: 1 });
         }
         Self { offset: offset as isize, axes }
     }
@@ -93,6 +100,11 @@ impl<'a> Walk<'a> {
             *count *= axis.extent;
             Some(*count)
         })
+    }
+
+    /// Whether an edge breaks its columns, so that they do not lie in one piece each.
+    pub fn is_broken(&self) -> bool {
+        self.axes[0].edge.is_some() && self.axes[0].extent > 1
     }
 
     /// For each axis that broadcasts: after how many elements the positions repeat, and for how many they go on so.
@@ -126,7 +138,7 @@ impl<'a> Walk<'a> {
     pub fn contiguous(&self, block: &Range<usize>) -> Option<isize> {
         match self.axes[..] {
             [Axis { stride: 1, edge: None, .. }] => Some(self.offset + block.start as isize),
-            [Axis { stride: 1, edge: None, extent }, Axis { stride, edge: None, .. }] => {
+            [Axis { stride: 1, edge: None, extent, .. }, Axis { stride, edge: None, .. }] => {
                 let (column, row) = (block.start / extent, block.start % extent);
                 (row + block.len() <= extent).then(|| self.offset + column as isize * stride + row as isize)
             }
