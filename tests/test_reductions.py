@@ -28,6 +28,18 @@ def test_float_sums_in_every_form(af, form, dtype):
         np.testing.assert_allclose(got, data.sum(dim, "c16", keepdims=True), atol=3e-5)
 
 
+@pytest.mark.parametrize("count", [7, 28, 63, 65, 100, 256, 777])
+def test_a_line_folds_alike_wherever_it_lies(af, count):
+    line = sample((count,))
+    lines = af.upload(np.tile(line, (1, 301, 1, 1)))
+    sums = af.new("af_sum", lines, 0).host()
+    np.testing.assert_array_equal(sums, sums.flat[0])
+    np.testing.assert_allclose(sums, line.sum(dtype="f8"), atol=2e-5)
+    greatest, places = af.outputs(2, "af_imax", lines, 0)
+    np.testing.assert_array_equal(greatest.host(), line.max())
+    np.testing.assert_array_equal(places.host(), line.argmax())
+
+
 def test_a_sum_over_a_broadcast(af):
     points, centres = sample((16, 500)), sample((16, 1, 9), seed=1)
     gap = af.new("af_sub", af.upload(points), af.upload(centres), True)

@@ -1,18 +1,23 @@
 //! The loops of a reduction, behind an interface of bytes so that the code which drives them is compiled once.
 
 use std::array::from_fn;
+use std::hint::{black_box, select_unpredictable};
 use std::marker::PhantomData;
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use ferrofire_elements::{DType, ReduceOp};
 
 use crate::monoid::{Least, Monoid, with_monoid};
 use crate::simd::{prefetch, vectorized};
+use crate::transpose::Matrices;
 use crate::with_type;
 
 /// How many accumulators a long run is spread over. The same for every instruction set, and so is the result.
 pub const LANES: usize = 32;
+/// The lines whose lanes are halved together, so that no step waits for the last.
+const BATCH: usize = 16;
 /// The bytes by which a long run is fetched early. The processor's own prefetcher stops at each page.
 const AHEAD: usize = 2 << 10;
 
@@ -23,6 +28,16 @@ pub type PlanesMut<'a> = [&'a mut [u8]; 2];
 #[inline(always)]
 pub fn part<'a>(planes: Planes<'a>, bytes: Range<usize>) -> Planes<'a> {
     planes.map(|plane| plane.get(bytes.clone()).unwrap_or_default())
+}
+
+/// The first values, with zeros for any that are missing.
+#[inline(always)]
+fn first_round<T: Pod>(values: &[T]) -> [T; LANES] {
+    values.first_chunk().copied().unwrap_or_else(|| {
+        let mut round = [T::zeroed(); LANES];
+        round[..values.len()].copy_from_slice(values);
+        round
+    })
 }
 
 pub trait Fold: Sync {
@@ -37,6 +52,9 @@ pub trait Fold: Sync {
 
     /// Folds rows of accumulators, a power of two of them, by halves into one; and resets them.
     fn collapse(&self, rows: &mut PlanesMut, output: &mut PlanesMut);
+
+    /// Folds each `count` neighbouring values as [`Self::accumulate`] and [`Self::collapse`] do with [`LANES`] totals.
+    fn lines(&self, count: usize, values: Planes, output: &mut PlanesMut);
 
     /// Folds each `count` neighbouring values, keeping their order. `spare` has room for as many values.
     fn groups(&self, count: usize, values: &Planes, spare: &mut PlanesMut, output: &mut PlanesMut);
@@ -84,19 +102,34 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Loops<M, T, N> {
         }
     }
 
-    /// Takes a member of every group at a time, so that no step waits for the last.
-    fn by_members(count: usize, values: [&[T]; N], output: [&mut [T]; N]) {
-        for member in 0..count {
-            for n in 0..output[0].len() {
-                let value = from_fn(|plane| values[plane][n * count + member]);
-                let total = match member {
-                    0 if M::PICKS => M::combine(M::IDENTITY, value),
-                    0 => value,
-                    _ => M::combine(from_fn(|plane| output[plane][n]), value),
-                };
-                (0..N).for_each(|plane| output[plane][n] = total[plane]);
-            }
-        }
+    /// Takes a member of every group at a time, once `spare` has each member's values side by side.
+    fn by_members(count: usize, values: [&[T]; N], spare: [&mut [T]; N], mut output: [&mut [T]; N]) {
+        let (len, mut sources) = (output[0].len(), values.into_iter());
+        let members = spare.map(|spare| {
+            let (from, to) = (sources.next().expect("a plane")[..len * count].as_ptr(), &mut spare[..len * count]);
+            let turn = Matrices { from, from_stride: count as isize, to: to.as_mut_ptr(), to_stride: len as isize };
+            // SAFETY: both were just cut to so many.
+            unsafe { turn.tile(len, count) };
+            &*to
+        });
+        vectorized(
+            #[inline(always)]
+            move |_| {
+                for (plane, output) in output.iter_mut().enumerate() {
+                    if M::PICKS {
+                        output.fill(M::IDENTITY[plane])
+                    } else {
+                        output.copy_from_slice(&members[plane][..len])
+                    }
+                }
+                for member in usize::from(!M::PICKS)..count {
+                    Self::elementwise(
+                        output.each_mut().map(|plane| &mut **plane),
+                        members.map(|plane| &plane[member * len..]),
+                    );
+                }
+            },
+        );
     }
 
     /// The slices come by reference: copying them just after they were written would stall each short pass.
@@ -117,22 +150,40 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Loops<M, T, N> {
         }
     }
 
-    /// Folds whole rounds of [`LANES`] values in registers, and returns the rest.
+    /// Folds the first `count` of `values` into as many lanes.
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "one index walks every plane")]
-    fn rounds<'a>(totals: &mut [&mut [T]; N], values: [&'a [T]; N]) -> [&'a [T]; N] {
-        let mut lanes: [[T; LANES]; N] = from_fn(|plane| totals[plane].as_chunks().0[0]);
-        let (rounds, count) = (values.map(|plane| plane.as_chunks::<LANES>().0), values[0].len() / LANES);
-        for round in 0..count {
-            // Hidden, or the compiler vectorizes integers across rounds, with gathers.
-            let round: [&[T; LANES]; N] = from_fn(|plane| std::hint::black_box(&rounds[plane][round]));
-            (0..size_of::<[T; LANES]>()).step_by(64).for_each(|at| prefetch(round[0].as_ptr().addr() + AHEAD + at));
-            for n in 0..LANES {
-                let total = M::combine(from_fn(|plane| lanes[plane][n]), from_fn(|plane| round[plane][n]));
+    fn round(lanes: &mut [[T; LANES]; N], values: [&[T; LANES]; N], count: u32) {
+        for n in 0..LANES {
+            let old = from_fn(|plane| lanes[plane][n]);
+            let new = M::combine(old, from_fn(|plane| values[plane][n]));
+            (0..N).for_each(|plane| lanes[plane][n] = select_unpredictable((n as u32) < count, new[plane], old[plane]));
+        }
+    }
+
+    /// Folds the second `HALF` lanes of each line into the first.
+    #[inline(always)]
+    fn halve<const HALF: usize>(lines: &mut [[[T; LANES]; N]]) {
+        for lanes in lines {
+            // Hidden, or the compiler vectorizes across lines, with gathers.
+            let lanes = black_box(lanes);
+            for n in 0..HALF {
+                let total = M::combine(from_fn(|plane| lanes[plane][n]), from_fn(|plane| lanes[plane][HALF + n]));
                 (0..N).for_each(|plane| lanes[plane][n] = total[plane]);
             }
         }
-        (0..N).for_each(|plane| totals[plane].copy_from_slice(&lanes[plane]));
+    }
+
+    /// Folds whole rounds of [`LANES`] values in registers, and returns the rest.
+    #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "one index walks every plane")]
+    fn rounds<'a>(lanes: &mut [[T; LANES]; N], values: [&'a [T]; N]) -> [&'a [T]; N] {
+        let (rounds, count) = (values.map(|plane| plane.as_chunks::<LANES>().0), values[0].len() / LANES);
+        for round in 0..count {
+            // Hidden, or the compiler vectorizes integers across rounds, with gathers.
+            let round: [&[T; LANES]; N] = from_fn(|plane| black_box(&rounds[plane][round]));
+            (0..size_of::<[T; LANES]>()).step_by(64).for_each(|at| prefetch(round[0].as_ptr().addr() + AHEAD + at));
+            Self::round(lanes, round, LANES as u32);
+        }
         values.map(|plane| &plane[count * LANES..])
     }
 }
@@ -152,10 +203,17 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Fold for Loops<M, T, N> {
         vectorized(
             #[inline(always)]
             move |_| {
+                let len = totals[0].len();
+                if len == 1 {
+                    let value = |n: usize| from_fn(|plane| values[plane][n]);
+                    let total = (0..values[0].len()).map(value).fold(from_fn(|plane| totals[plane][0]), M::combine);
+                    return (0..N).for_each(|plane| totals[plane][0] = total[plane]);
+                }
                 while !values[0].is_empty() {
-                    let len = totals[0].len();
                     if len == LANES && phase == 0 && !M::ORDERED {
-                        values = Self::rounds(&mut totals, values);
+                        let mut lanes = from_fn(|plane| totals[plane].as_chunks().0[0]);
+                        values = Self::rounds(&mut lanes, values);
+                        (0..N).for_each(|plane| totals[plane].copy_from_slice(&lanes[plane]));
                     }
                     Self::elementwise(totals.each_mut().map(|plane| &mut plane[phase..]), values);
                     values = values.map(|plane| plane.get(len - phase..).unwrap_or_default());
@@ -188,6 +246,38 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Fold for Loops<M, T, N> {
         self.reset(rows);
     }
 
+    fn lines(&self, count: usize, values: Planes, output: &mut PlanesMut) {
+        assert!(!M::ORDERED, "lanes lose the order");
+        let (values, output) = (Self::typed(values), Self::typed_mut(output));
+        vectorized(
+            #[inline(always)]
+            move |_| {
+                let empty = black_box(M::IDENTITY.map(|identity| [identity; LANES]));
+                let mut batch = ArrayVec::<_, BATCH>::new();
+                for first in (0..output[0].len()).step_by(BATCH) {
+                    for line in first..output[0].len().min(first + BATCH) {
+                        let (mut lanes, own) = (empty, values.map(|plane| &plane[line * count..][..count]));
+                        let left = Self::rounds(&mut lanes, own)[0].len();
+                        if left > 0 {
+                            let last = values.map(|plane| first_round(&plane[(line + 1) * count - left..]));
+                            Self::round(&mut lanes, last.each_ref(), left as u32);
+                        }
+                        batch.push(lanes);
+                    }
+                    Self::halve::<16>(&mut batch);
+                    Self::halve::<8>(&mut batch);
+                    Self::halve::<4>(&mut batch);
+                    Self::halve::<2>(&mut batch);
+                    Self::halve::<1>(&mut batch);
+                    for (line, lanes) in (first..).zip(&batch) {
+                        (0..N).for_each(|plane| output[plane][line] = lanes[plane][0]);
+                    }
+                    batch.clear();
+                }
+            },
+        );
+    }
+
     fn groups(&self, mut count: usize, values: &Planes, spare: &mut PlanesMut, output: &mut PlanesMut) {
         let (mut values, mut spare, mut output) =
             (Self::typed(*values), Self::typed_mut(spare), Self::typed_mut(output));
@@ -206,7 +296,7 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Fold for Loops<M, T, N> {
                     if count == 3 { Self::groups_of(3, values, output) } else { Self::groups_of(5, values, output) }
                 },
             ),
-            _ => Self::by_members(count, values, output),
+            _ => Self::by_members(count, values, spare, output),
         }
     }
 }

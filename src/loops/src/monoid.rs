@@ -86,13 +86,17 @@ monoid!(Max, true, [f32; 2]: [f32::NAN; 2], [f64; 2]: [f64::NAN; 2]; |a, b| {
     if a[0].is_nan() || a[1].is_nan() || is_smaller(a.map(f64::from), b.map(f64::from)) { b } else { a }
 });
 
-#[inline(never)]
+#[inline(always)]
 fn is_smaller(a: [f64; 2], b: [f64; 2]) -> bool {
+    #[cold]
+    fn by_magnitudes(a: Complex64, b: Complex64) -> bool {
+        !b.norm_sqr().is_nan() && !a.norm_sqr().is_nan() && a.norm() < b.norm()
+    }
     let [a, b] = [a, b].map(|[re, im]| Complex64::new(re, im));
     let (a_squared, b_squared) = (a.norm_sqr(), b.norm_sqr());
     // The squares decide unless both have overflowed or underflowed.
-    let decide = a_squared.is_normal() || b_squared.is_normal() || a_squared.is_nan() || b_squared.is_nan();
-    if decide { a_squared < b_squared } else { a.norm() < b.norm() }
+    let is_sound = |square: f64| (f64::MIN_POSITIVE..=f64::MAX).contains(&square);
+    if is_sound(a_squared) || is_sound(b_squared) { a_squared < b_squared } else { by_magnitudes(a, b) }
 }
 
 /// A type that can be ranked, whose bits can also hold a label.

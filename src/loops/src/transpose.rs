@@ -153,16 +153,18 @@ impl<T: Copy> Matrices<T> {
         columns: usize,
         zip: impl Fn(V, V) -> [V; 2],
     ) -> bool {
-        if !rows.is_multiple_of(N) || !columns.is_multiple_of(N) {
+        if rows < N || columns < N {
             return false;
         }
         for j in (0..columns).step_by(N) {
             for i in (0..rows).step_by(N) {
+                // The last vectors end with their side, and so move some elements again.
+                let corner = self.at(i.min(rows - N), j.min(columns - N));
                 // SAFETY: the caller's promise; a `V` is `N` elements, and any bits.
                 unsafe {
                     let mut lines: [V; N] = std::mem::zeroed();
                     for (n, line) in lines.iter_mut().enumerate() {
-                        *line = self.at(i + n, j).from.cast::<V>().read_unaligned();
+                        *line = corner.at(n, 0).from.cast::<V>().read_unaligned();
                     }
                     for _ in 0..N.ilog2() {
                         let old = lines;
@@ -171,7 +173,7 @@ impl<T: Copy> Matrices<T> {
                         }
                     }
                     for (n, &line) in lines.iter().enumerate() {
-                        self.at(i, j + n).to.cast::<V>().write_unaligned(line);
+                        corner.at(0, n).to.cast::<V>().write_unaligned(line);
                     }
                 }
             }

@@ -273,10 +273,21 @@ impl Pass<'_, '_> {
         }
         // The elements of the current segment that have been folded.
         let mut done = 0;
+        let takes_lines = (inner, self.ways) == (1, LANES) && self.count <= self.segment();
         for block in self.plan.blocks(elements) {
             self.run(evaluator, block.clone());
             let mut taken = 0;
             while taken < block.len() {
+                let lines = if takes_lines && done == 0 { (block.len() - taken) / self.count } else { 0 };
+                if lines > 1 {
+                    for total in self.totals {
+                        let values = part(total.values(evaluator), taken * total.size..block.len() * total.size);
+                        // SAFETY: each line belongs to one task.
+                        total.loops.lines(self.count, values, &mut unsafe { total.output(segment..segment + lines) });
+                    }
+                    (taken, segment) = (taken + lines * self.count, segment + lines);
+                    continue;
+                }
                 let rows = self.segment().min(self.count - row);
                 let now = (block.len() - taken).min(rows * inner - done);
                 let (phase, ends) = (if done == 0 { 0 } else { done % round }, done + now == rows * inner);
