@@ -34,6 +34,24 @@ def test_arrays_of_coordinates(af):
     np.testing.assert_array_equal(af.new("af_assign_gen", x, *indexers(*picks), af.upload(values)).host(), data)
 
 
+@pytest.mark.parametrize("dtype", ["u8", "f32", "c64"])
+@pytest.mark.parametrize("rows", [5, 16, 41])
+def test_whole_columns_are_written_by_their_numbers(af, dtype, rows):
+    data, columns = sample((rows, 60), dtype), np.array([59, 3, 4, 5, 6, 0, 20, 22, 21, 23, 58], "i4")
+    x, picks, values = af.upload(data), af.upload(columns), sample((rows, len(columns)), dtype, seed=1)
+    data[:, columns] = values
+    written = af.new("af_assign_gen", x, *indexers(SPAN, picks), af.upload(values))
+    np.testing.assert_array_equal(written.host(), data)
+
+
+def test_coordinates_that_only_begin_and_end_like_a_run(af):
+    data, places, values = sample((50,)), np.array([7, 9, 8, *range(10, 23)], "i4"), sample((16,), seed=1)
+    picks = af.upload(places)
+    written = af.new("af_assign_gen", af.upload(data), *indexers(picks), af.upload(values))
+    data[places] = values
+    np.testing.assert_array_equal(written.host(), data)
+
+
 def test_wild_coordinates_stay_inside(af):
     parent = af.upload(np.zeros(12, "f4"))
     inner, wild = af.index(parent, (4, 7, 1)), af.upload(np.array([-(1 << 62), -1, 4, 1 << 62], "i8"))
@@ -105,7 +123,12 @@ def test_generators_and_lookups_fuse(af):
 
 @pytest.mark.parametrize("dtype", ["u8", "s16", "f32", "f64", "c64"])
 def test_transposes_cross_their_tiles(af, dtype):
-    for shape, order in (((531, 600), (1, 0, 2, 3)), ((64, 5, 48, 3), (2, 3, 0, 1)), ((3, 1000), (1, 0, 2, 3))):
+    for shape, order in (
+        ((531, 600), (1, 0, 2, 3)),
+        ((64, 5, 48, 3), (2, 3, 0, 1)),
+        ((3, 1000), (1, 0, 2, 3)),
+        ((23, 93), (1, 0, 2, 3)),
+    ):
         data = sample(shape, dtype)
         np.testing.assert_array_equal(af.new("af_reorder", af.upload(data), *order).host(), data.transpose(order))
 

@@ -45,7 +45,16 @@ def product(a, b):
 @pytest.mark.parametrize("dtype", ["f16", "f32", "c64"])
 @pytest.mark.parametrize(
     ("m", "n", "k", "left", "right"),
-    [(3, 5, 2, 0, 0), (1, 70, 33, 2, 0), (67, 1, 129, 0, 1), (259, 131, 75, 1, 2), (401, 330, 301, 2, 1)],
+    [
+        (3, 5, 2, 0, 0),
+        (2, 40, 4, 2, 2),
+        (1, 1, 37, 2, 0),
+        (1, 1, 5, 0, 2),
+        (1, 70, 33, 2, 0),
+        (67, 1, 129, 0, 1),
+        (259, 131, 75, 1, 2),
+        (401, 330, 301, 2, 1),
+    ],
 )
 def test_products_of_views(af, dtype, m, n, k, left, right):
     if m > 400 and is_pocl(af):

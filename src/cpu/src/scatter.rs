@@ -10,14 +10,28 @@ use crate::eval::{Evaluator, Plan};
 use crate::parallel::piece;
 use ferrofire_loops::with_type;
 
+/// Where so many positions follow each other, as in whole columns, their values are copied together.
+const STRETCH: usize = 16;
+
 pub fn scatter(program: &Program, output: &Buffer) {
     let (dtype, index) = (program.result_dtype(), program.dtype(program.results[1]));
     let (address, len) = (output.address().0, output.bytes() / dtype.size());
     let write = |evaluator: &mut Evaluator, block: Range<usize>| {
         let evaluator = evaluator.run(block);
         with_type!(dtype, T in bits => with_type!(index, I in index => {
-            for (&value, &position) in evaluator.result::<T>(0).iter().zip(evaluator.result::<I>(1)) {
-                if (position as usize) < len {
+            let (values, positions) = (evaluator.result::<T>(0), evaluator.result::<I>(1));
+            for (values, positions) in values.chunks(STRETCH).zip(positions.chunks(STRETCH)) {
+                let first = positions[0] as usize;
+                let follows = |(n, &position): (I, &I)| position.wrapping_sub(n) == positions[0];
+                let is_run = first < len.saturating_sub(STRETCH)
+                    && positions.get(STRETCH - 1).is_some_and(|last| follows((STRETCH as I - 1, last)))
+                    && (0..).zip(&positions[..STRETCH]).fold(true, |all, own| all & follows(own));
+                if is_run {
+                    // SAFETY: as below.
+                    unsafe { (address as *mut T).add(first).copy_from_nonoverlapping(values.as_ptr(), STRETCH) };
+                    continue;
+                }
+                for (&value, &position) in values.iter().zip(positions).filter(|own| (*own.1 as usize) < len) {
                     // SAFETY: it is inside the buffer, which nothing reads. Of racing stores, one lands whole.
                     unsafe { (address as *mut T).add(position as usize).write_volatile(value) };
                 }

@@ -7,9 +7,9 @@ use bytemuck::{Pod, cast_slice_mut};
 use ferrofire_core::device::{Csr, Gemm, Matrices, Products, Transform};
 use ferrofire_core::{Buffer, Result, Scalar};
 use ferrofire_linalg::{Product, Strided, Threads};
-use ferrofire_loops::math::Float;
 use ferrofire_loops::simd::vectorized;
 use ferrofire_loops::with_type;
+use num_complex::{Complex32, Complex64, ComplexFloat};
 
 use super::{SHARED_WORK, TASK_WORK, for_each_matrix, for_each_on_one_thread, routines, sparse, vector};
 use crate::device::Cpu;
@@ -34,8 +34,9 @@ impl Products for Cpu {
 
     fn gemm(&'static self, gemm: &Gemm) -> Result<()> {
         let &Gemm { dtype, sizes: [m, n, k], batches: [near, far], .. } = gemm;
-        if m.max(k) <= TINY && dtype.is_real_float() {
-            let loops = with_type!(dtype, T in float => [tiny::<T, 1>, tiny::<T, 2>, tiny::<T, 3>, tiny::<T, 4>]);
+        if m.max(k) <= TINY {
+            let loops = with_type!(@match dtype, T, [tiny::<T, 1>, tiny::<T, 2>, tiny::<T, 3>, tiny::<T, 4>];
+                F32 => f32, F64 => f64, C32 => Complex32, C64 => Complex64);
             let (columns, per_task) = (n * near * far, TASK_WORK / (TINY * READ_WORK));
             parallel::for_each(columns.div_ceil(per_task), |task| loops[m - 1](gemm, piece(task, per_task, columns)));
             return Ok(());
@@ -103,17 +104,18 @@ fn by_stretches(gemm: &Gemm) -> Result<()> {
 }
 
 /// Some columns of a product with `M` rows, numbered through the whole batch.
-fn tiny<T: Float + Pod, const M: usize>(gemm: &Gemm, columns: Range<usize>) {
+fn tiny<T: ComplexFloat + Pod, const M: usize>(gemm: &Gemm, columns: Range<usize>) {
     [by_columns::<T, M, 1>, by_columns::<T, M, 2>, by_columns::<T, M, 3>, by_columns::<T, M, 4>][gemm.sizes[2] - 1](
         gemm, columns,
     );
 }
 
-fn by_columns<T: Float + Pod, const M: usize, const K: usize>(gemm: &Gemm, mut columns: Range<usize>) {
+fn by_columns<T: ComplexFloat + Pod, const M: usize, const K: usize>(gemm: &Gemm, mut columns: Range<usize>) {
     let &Gemm { sizes: [_, n, _], batches: [near, _], a, b, c, .. } = gemm;
     let [alpha, beta] = [&gemm.alpha, &gemm.beta].map(Scalar::get::<T>);
     let ([left, right, sums], [down, across], [along, beside]) =
         ([a, b, c].map(|all| Elements::<T>::of(all.buffer)), a.strides(), b.strides());
+    let seen = |all: Matrices, value: T| if all.transform == Transform::Adjoint { value.conj() } else { value };
     let (mut first, mut batch) = (columns.start % n, [columns.start / n % near, columns.start / n / near]);
     while !columns.is_empty() {
         let (own, [a_start, b_start, c_start]) =
@@ -121,11 +123,15 @@ fn by_columns<T: Float + Pod, const M: usize, const K: usize>(gemm: &Gemm, mut c
         // SAFETY: nothing writes the factors.
         let read = |factor: usize, start: usize, len: usize| unsafe { [left, right][factor].slice(start..start + len) };
         let left = read(0, a_start, (M - 1) * down + (K - 1) * across + 1);
-        let factor: [[T; K]; M] = from_fn(|i| from_fn(|term| left[i * down + term * across]));
+        let factor: [[T; K]; M] = from_fn(|i| from_fn(|term| seen(a, left[i * down + term * across])));
         // SAFETY: each column belongs to one task.
         let written =
             |j: usize, len: usize| unsafe { sums.slice_mut(c_start + j * c.leading..c_start + j * c.leading + len) };
-        if own.len() >= MANY && [along, beside, c.leading] == [1, K, M] && beta == T::ZERO {
+        if own.len() >= MANY
+            && [along, beside, c.leading] == [1, K, M]
+            && b.transform != Transform::Adjoint
+            && beta.is_zero()
+        {
             let columns = read(1, b_start + first * K, own.len() * K).as_chunks().0;
             let products = written(first, own.len() * M).as_chunks_mut().0;
             vectorized(
@@ -141,9 +147,9 @@ fn by_columns<T: Float + Pod, const M: usize, const K: usize>(gemm: &Gemm, mut c
             for j in own.clone() {
                 let right = read(1, b_start + j * beside, (K - 1) * along + 1);
                 for (sum, product) in
-                    written(j, M).iter_mut().zip(times(alpha, &factor, &from_fn(|term| right[term * along])))
+                    written(j, M).iter_mut().zip(times(alpha, &factor, &from_fn(|term| seen(b, right[term * along]))))
                 {
-                    *sum = if beta == T::ZERO { product } else { product + beta * *sum };
+                    *sum = if beta.is_zero() { product } else { product + beta * *sum };
                 }
             }
         }
@@ -153,6 +159,6 @@ fn by_columns<T: Float + Pod, const M: usize, const K: usize>(gemm: &Gemm, mut c
 }
 
 #[inline(always)]
-fn times<T: Float, const M: usize, const K: usize>(alpha: T, factor: &[[T; K]; M], column: &[T; K]) -> [T; M] {
+fn times<T: ComplexFloat, const M: usize, const K: usize>(alpha: T, factor: &[[T; K]; M], column: &[T; K]) -> [T; M] {
     from_fn(|i| alpha * (1..K).fold(factor[i][0] * column[0], |total, term| total + factor[i][term] * column[term]))
 }

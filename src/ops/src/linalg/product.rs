@@ -138,8 +138,23 @@ impl<'a> Product<'a> {
         c.buffer.device().gemm(&Gemm { dtype, sizes: [m, n, self.terms], batches: [near, far], a, b, c, alpha, beta })
     }
 
+    /// A batch of rows times columns. They share no element, so a fold serves them better than a product's blocks.
+    fn dots(&self, alpha: Scalar) -> Result<Array> {
+        let column = |n: usize| {
+            let (own, shape) = (self.operands[n], self.operands[n].shape());
+            let own = own.reshape(shape.with(0, self.terms)?.collapsed(1..2))?.expr().cast(self.sum());
+            Ok(if self.transforms[n] == Transform::Adjoint { own.conj() } else { own })
+        };
+        let (sums, alpha) = ((column(0)? * column(1)?).sum(0..1), self.factor(alpha));
+        let scaled = if alpha.parts() == [1.0, 0.0] { sums } else { sums.scalar(alpha) * &sums };
+        scaled.cast(self.dtype).done().map(Array::promised)
+    }
+
     fn scaled(&self, alpha: Scalar) -> Result<Array> {
         let (device, dtype, zero) = (self.operands[0].device(), self.dtype, Scalar::from_f64(self.dtype, 0.0));
+        if self.shape[..2] == [1, 1] && self.shape.len() > 1 && self.terms > 0 {
+            return self.dots(alpha);
+        }
         if self.terms == 0 || dtype != self.sum() {
             let result = Array::uninitialized(device, dtype, self.shape)?;
             return self.write(&result, alpha, zero).map(|()| result);
