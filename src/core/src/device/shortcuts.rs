@@ -18,6 +18,8 @@ pub trait Shortcuts {
     fn compare(&self, slide: &Slide, taps: Taps, comparison: Comparison, output: &Buffer) -> Result<()>;
 
     /// For each row of `known` and each column of `queries`, the sum of their absolute or squared differences.
+    ///
+    /// Those are of real floats. Of `U32` or `U64`, it is the count of the bits that differ.
     fn distances(&self, known: &Stack, queries: &Stack, is_squared: bool, output: &Buffer) -> Result<()>;
 
     /// Folds each of a program's first results, in an order that the sizes decide, into the element that its second result numbers as `S64`.

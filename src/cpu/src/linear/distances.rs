@@ -1,10 +1,11 @@
 //! The distances between two sets of points: a matrix product with differences in place of products.
 
 use std::array::from_fn;
+use std::ops::Add;
 
+use bytemuck::Pod;
 use ferrofire_core::device::Stack;
 use ferrofire_core::{Buffer, Result, host};
-use ferrofire_loops::math::Float;
 use ferrofire_loops::simd::{Simd, vectorized};
 use ferrofire_loops::with_type;
 
@@ -20,17 +21,22 @@ const QUERIES: usize = 4;
 const CHAIN: usize = 128;
 
 pub fn distances(known: &Stack, queries: &Stack, is_squared: bool, output: &Buffer) -> Result<()> {
+    if known.dtype.is_integer() {
+        return with_type!(@match known.dtype, T,
+            all::<T>(known, queries, output, #[inline(always)] |sum, [a, b], _| sum + (a ^ b).count_ones() as T);
+            U32 => u32, U64 => u64);
+    }
     with_type!(known.dtype, T in float => match is_squared {
-        true => all::<T>(known, queries, output, #[inline(always)] |sum, gap, simd| sum.plus_product(gap, gap, simd)),
-        false => all::<T>(known, queries, output, #[inline(always)] |sum, gap, _| sum + gap.abs()),
+        true => all::<T>(known, queries, output, #[inline(always)] |sum, [a, b], simd| sum.plus_product(a - b, a - b, simd)),
+        false => all::<T>(known, queries, output, #[inline(always)] |sum, [a, b], _| sum + (a - b).abs()),
     })
 }
 
-fn all<T: Term + Float>(
+fn all<T: Pod + Send + Sync + Add<Output = T>>(
     known: &Stack,
     queries: &Stack,
     output: &Buffer,
-    add: impl Fn(T, T, Simd) -> T + Copy + Sync,
+    add: impl Fn(T, [T; 2], Simd) -> T + Copy + Sync,
 ) -> Result<()> {
     let (count, len, output) = (known.rows, known.columns, Elements::<T>::of(output));
     // SAFETY: nothing writes the inputs.
@@ -69,22 +75,22 @@ fn all<T: Term + Float>(
 
 /// Takes `N` points of the panel at a time, whose sums stay in registers.
 #[inline(always)]
-fn block<T: Term + Float, const N: usize>(
+fn block<T: Pod + Add<Output = T>, const N: usize>(
     panel: &[[T; PANEL]],
     queries: [&[T]; QUERIES],
-    add: impl Fn(T, T, Simd) -> T,
+    add: impl Fn(T, [T; 2], Simd) -> T,
     simd: Simd,
 ) -> [[T; PANEL]; QUERIES] {
-    let mut totals = [[T::ZERO; PANEL]; QUERIES];
+    let mut totals = [[T::zeroed(); PANEL]; QUERIES];
     for part in 0..PANEL / N {
         for (start, chain) in (0..).step_by(CHAIN).zip(panel.chunks(CHAIN)) {
             let (mut sums, [w, x, y, z]) =
-                ([[T::ZERO; N]; QUERIES], queries.map(|query| &query[start..][..chain.len()]));
+                ([[T::zeroed(); N]; QUERIES], queries.map(|query| &query[start..][..chain.len()]));
             for (n, points) in chain.iter().enumerate() {
                 let (points, asked) = (points.as_chunks::<N>().0[part], [w[n], x[n], y[n], z[n]]);
                 for lane in 0..N {
                     for (sums, asked) in sums.iter_mut().zip(asked) {
-                        sums[lane] = add(sums[lane], points[lane] - asked, simd);
+                        sums[lane] = add(sums[lane], [points[lane], asked], simd);
                     }
                 }
             }

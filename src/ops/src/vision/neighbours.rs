@@ -48,9 +48,10 @@ pub fn nearest_neighbours(query: &Array, train: &Array, dim: i64, count: u32, me
 fn distances(known: &Array, queries: &Array, measure: Measure) -> Result<Array> {
     let (device, dtype, [len, count, ..]) = (known.device(), known.dtype(), *queries.shape());
     let (shape, is_squared) = (known.shape().with(1, count)?, matches!(measure, Measure::Squared(_)));
-    if let Some(shortcuts) = device.shortcuts().filter(|_| dtype.is_float()) {
-        let (known, queries) = (stack(known)?, stack(&queries.copy()?)?);
-        return Array::generate(device, dtype, shape, |output| {
+    if let Some(shortcuts) = device.shortcuts().filter(|_| dtype.is_float() || measure == Measure::Hamming) {
+        let words = widened(dtype);
+        let (known, queries) = (stack(&known.convert(words)?)?, stack(&queries.convert(words)?.copy()?)?);
+        return Array::generate(device, words, shape, |output| {
             shortcuts.distances(&known, &queries, is_squared, output)
         });
     }
