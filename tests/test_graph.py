@@ -1,13 +1,14 @@
 """Lazy expressions give the values that NumPy gives, however they are laid out, cut or shared."""
 
 import ctypes as C
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from afcall import BACKENDS, TYPE_CODE, dims_of
-from arrays import FORMS, ask, constant, memory, sample, total
+from arrays import FORMS, SPAN, ask, assign_in_place, constant, memory, sample, total
 
 SHAPES = [(1,), (7,), (3, 1001), (1025, 5), (4, 1, 33, 3), (70_001,), (512, 300)]
 
@@ -58,6 +59,29 @@ def test_a_lazy_array_keeps_the_values_of_its_inputs(af):
     af.call("af_write_array", x, zeros.ctypes.data, zeros.nbytes, 1)
     np.testing.assert_array_equal(doubled.host(), data * 2)
     assert not other_name.host().any()
+
+
+LONG_READS = {
+    "a product": (lambda af, x: af.new("af_transpose", x, False), lambda af, y: af.new("af_matmul", y, y, 0, 0)),
+    "a scan": (lambda af, x: af.new("af_abs", x), lambda af, y: af.new("af_accum", af.new("af_lgamma", y), 1)),
+    "a copy": (lambda af, x: af.new("af_tile", x, 1, 1, 8, 1), lambda af, y: af.new("af_copy_array", y)),
+}
+
+
+@pytest.mark.parametrize("read", LONG_READS)
+def test_another_threads_read_outlasts_the_lazy_array_that_began_it(af, backend, read):
+    """Once the lazy array is stored, no expression holds its input, but the read still does."""
+    (derive, use), data = LONG_READS[read], abs(sample((500, 500) if backend == "cpu" else (60, 60)))
+    wanted, zeros = use(af, derive(af, af.upload(data))).host(), af.upload(0 * data)
+    with ThreadPoolExecutor(1, initializer=af.call, initargs=("af_set_backend", BACKENDS[backend])) as other:
+        for pause in np.geomspace(1e-5, 1e-3, 12):
+            x = af.upload(data)
+            y = derive(af, x)
+            reading = other.submit(use, af, y)
+            time.sleep(pause)
+            af.call("af_eval", y)
+            assign_in_place(af, x, [SPAN, SPAN], zeros)
+            np.testing.assert_array_equal(reading.result().host(), wanted)
 
 
 def test_summing_an_expression_stores_no_array(af):

@@ -56,11 +56,13 @@ impl Array {
         self.unread().map(|view| Writable { view, _turn: turn })
     }
 
-    /// Its elements, if they are stored and no expression holds them. Memory whose address a client has cannot move.
+    /// Its elements, if they are stored and nothing else reads them. Memory whose address a client has cannot move.
     #[inline(always)]
     fn unread(&self) -> Option<View> {
         let contents = self.0.contents.lock();
-        let free = |node: &Named| node.buffer().filter(|buffer| node.is_alone() || buffer.is_exposed()).cloned();
+        let free = |node: &Named| {
+            node.buffer().filter(|buffer| node.is_alone() && buffer.is_alone() || buffer.is_exposed()).cloned()
+        };
         let buffer = contents.with_node(free).filter(|_| !matches!(*contents, Contents::Lazy(_)))?;
         Some(View { buffer, layout: contents.layout(self.shape()) })
     }

@@ -1,7 +1,8 @@
 //! One allocation on a device.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::{AtomicBool, fence};
 
 use super::pool::{Purpose, check_capacity};
 use super::{Holder, Manager};
@@ -120,6 +121,15 @@ impl Buffer {
     /// Whether it came from a client's manager.
     pub fn is_managed(&self) -> bool {
         matches!(self.owner, Owner::Managed(_))
+    }
+
+    /// Whether only this reference is left. A primitive on another thread may outlast the array through which it reads.
+    #[inline]
+    pub fn is_alone(self: &Arc<Self>) -> bool {
+        let count = Arc::strong_count(self);
+        // The reads of those that have let go come before the caller's writes.
+        fence(Acquire);
+        count == 1
     }
 
     /// Whether a client has the address. Such memory cannot move, and may change at any time.

@@ -43,8 +43,7 @@ pub fn execute(device: DeviceRef, plan: &Plan, listing: &mut Listing, is_alone: 
             }
             Target::Write { entry, base, is_spare } => {
                 let (old, Entry { dtype, shape, .. }) = (listing.buffer(base), &listing.outline[base]);
-                // A primitive on another thread may be reading it.
-                let is_free = is_spare && is_alone && Arc::strong_count(old) == 1;
+                let is_free = is_spare && is_alone && old.is_alone();
                 let target = match &listing.outline[entry].kind {
                     _ if is_free || old.is_exposed() => Arc::clone(old),
                     Kind::Assign(part) if **part == Layout::packed(*shape) => {
