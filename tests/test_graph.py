@@ -84,6 +84,21 @@ def test_another_threads_read_outlasts_the_lazy_array_that_began_it(af, backend,
             np.testing.assert_array_equal(reading.result().host(), wanted)
 
 
+def test_a_part_of_a_join_keeps_its_values_while_another_thread_overwrites_the_piece(af, backend):
+    data = sample((1000, 1000) if backend == "cpu" else (60, 60))
+    rest, zeros, first_column = af.upload(data), af.upload(0 * data[:, :1]), (0, 0, 1)
+    with ThreadPoolExecutor(1, initializer=af.call, initargs=("af_set_backend", BACKENDS[backend])) as other:
+        for pause in np.geomspace(1e-5, 1e-3, 12):
+            x = af.upload(data)
+            joined = af.new("af_join", 1, x, af.new("af_lgamma", rest))
+            other.submit(assign_in_place, af, x, [SPAN, first_column], zeros).result()
+            storing = other.submit(af.call, "af_eval", joined)
+            time.sleep(pause)
+            part = af.index(joined, (-1, 0, -1), first_column)
+            storing.result()
+            np.testing.assert_array_equal(part.host(), data[::-1, :1])
+
+
 def test_summing_an_expression_stores_no_array(af):
     a, b, c = (sample((1 << 20,), seed=seed) for seed in range(3))
     x, y, z = map(af.upload, (a, b, c))

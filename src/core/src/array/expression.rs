@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{Array, Contents};
 use crate::device::{self, Scan};
-use crate::graph::{Kind, Mark, Named, Node, Operands, Recipe, Shared};
+use crate::graph::{Kind, Mark, Named, Node, Operands, Shared};
 use crate::plan::Reason;
 use crate::{
     BinaryOp, Buffer, DType, DeviceRef, Layout, MAX_RANK, Program, ReduceOp, Result, Scalar, Shape, UnaryOp, View,
@@ -105,10 +105,10 @@ impl Array {
     /// The one value of an array that was made by [`Array::full`] and is still lazy.
     pub fn constant(&self) -> Option<Scalar> {
         let Contents::Lazy(node) = &*self.0.contents.lock() else { return None };
-        match node.is(Mark::Constant).then(|| node.recipe())? {
-            Some(Recipe { kind: Kind::Scalar(value), .. }) => Some(value),
+        node.is(Mark::Constant).then_some(node)?.with_recipe(|recipe| match recipe?.kind {
+            Kind::Scalar(value) => Some(value),
             _ => None,
-        }
+        })
     }
 
     /// Folds the neighbouring dimensions `dims`, none of them empty, to extent 1.

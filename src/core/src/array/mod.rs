@@ -93,7 +93,6 @@ fn spread(node: &Shared, shape: Shape) -> Shared {
 
 #[inline]
 fn moved(node: Shared, shape: Shape, access: Access) -> Shared {
-    let (node, access) = joins::shortcut(node, shape, access);
     Node::new(node.device, node.dtype, shape, Kind::Move(access), Operands::from_iter([node]))
 }
 
@@ -150,7 +149,11 @@ impl Array {
             Contents::Shared(place) => (Shared::clone(&place.cell.lock()), place.layout),
         };
         let is_whole = layout.shape == node.shape && layout.offset == 0 && layout.is_contiguous();
-        if is_whole { node } else { moved(node, layout.shape, Access::from(&layout)) }
+        if is_whole {
+            return node;
+        }
+        let (node, access) = joins::shortcut(node, layout.shape, Access::from(&layout));
+        moved(node, layout.shape, access)
     }
 
     /// Another array on the same memory or expression.

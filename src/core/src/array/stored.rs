@@ -80,7 +80,8 @@ impl Array {
 
     fn is_better_alone(&self, whole: &Named) -> bool {
         self.len() < whole.shape.len()
-            && whole.recipe().is_some_and(|recipe| !matches!(recipe.kind, Kind::Fold(..)) && !recipe.kind.is_write())
+            && whole
+                .with_recipe(|own| own.is_some_and(|own| !matches!(own.kind, Kind::Fold(..)) && !own.kind.is_write()))
     }
 
     /// Takes its stored root as its memory, unless another thread has stored or changed the array meanwhile.

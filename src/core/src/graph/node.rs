@@ -151,13 +151,15 @@ impl Node {
         self.buffer.get()
     }
 
-    /// `None` once it is stored.
+    /// `None` once it is stored. No latch may be held, since this waits for any plan that writes: such a plan has
+    /// counted who holds each operand, and may overwrite one that the copy would keep.
     #[inline]
     pub fn recipe(&self) -> Option<Recipe> {
+        let _turn = self.buffer().is_none().then(|| self.device.pool().watch.turn(false))?;
         self.with_recipe(|recipe| recipe.cloned())
     }
 
-    /// Spares the copy. Other threads wait meanwhile, so `look` may go on to its operands, but to no other node.
+    /// Only a look. Other threads wait meanwhile, so `look` may go on to its operands, but to no other node.
     #[inline]
     pub fn with_recipe<T>(&self, look: impl FnOnce(Option<&Recipe>) -> T) -> T {
         let recipe = self.buffer().is_none().then(|| self.recipe.lock());
