@@ -1,6 +1,7 @@
 //! Chooses the loop for a unary or binary operation.
 
 use ferrofire_elements::{BinaryOp, DType, UnaryOp};
+use num_complex::Complex;
 
 use crate::kernel::{self, Kernel, Single, binary_unvectorized, binary_with};
 use crate::{math, with_type};
@@ -53,7 +54,7 @@ fn complex(op: BinaryOp, operands: DType) -> Kernel {
     with_type!(operands.real(), T in float => match op {
         BinaryOp::Add => kernel::binary(|[a, b]: [T; 2], [c, d]| [a + c, b + d]),
         BinaryOp::Sub => kernel::binary(|[a, b]: [T; 2], [c, d]| [a - c, b - d]),
-        BinaryOp::Mul => kernel::binary(|[a, b]: [T; 2], [c, d]| [a * c - b * d, a * d + b * c]),
+        BinaryOp::Mul => kernel::binary(|a: Complex<T>, b| a * b),
         BinaryOp::Div => kernel::binary(|[a, b]: [T; 2], [c, d]| {
             // Turning both numbers by a right angle puts the divisor's larger part first.
             let [a, b, c, d] = if c.abs() >= d.abs() { [a, b, c, d] } else { [b, -a, d, -c] };

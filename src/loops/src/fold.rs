@@ -10,7 +10,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use ferrofire_elements::{DType, ReduceOp};
 
 use crate::monoid::{Least, Monoid, with_monoid};
-use crate::simd::{prefetch, vectorized};
+use crate::simd::{Veil, prefetch, vectorized};
 use crate::transpose::Matrices;
 use crate::with_type;
 
@@ -144,9 +144,10 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Loops<M, T, N> {
     fn elementwise(totals: [&mut [T]; N], values: [&[T]; N]) {
         let len = totals[0].len().min(values[0].len());
         let (totals, values) = (totals.map(|plane| &mut plane[..len]), values.map(|plane| &plane[..len]));
+        let veil = Veil::new(M::CHOOSES);
         for n in 0..len {
             let total = M::combine(from_fn(|plane| totals[plane][n]), from_fn(|plane| values[plane][n]));
-            (0..N).for_each(|plane| totals[plane][n] = total[plane]);
+            (0..N).for_each(|plane| totals[plane][n] = veil.over(total[plane]));
         }
     }
 
@@ -163,12 +164,13 @@ impl<M: Monoid<T, N>, T: Pod, const N: usize> Loops<M, T, N> {
     /// Folds the second `HALF` lanes of each line into the first.
     #[inline(always)]
     fn halve<const HALF: usize>(lines: &mut [[[T; LANES]; N]]) {
+        let veil = Veil::new(M::CHOOSES);
         for lanes in lines {
             // Hidden, or the compiler vectorizes across lines, with gathers.
             let lanes = black_box(lanes);
             for n in 0..HALF {
                 let total = M::combine(from_fn(|plane| lanes[plane][n]), from_fn(|plane| lanes[plane][HALF + n]));
-                (0..N).for_each(|plane| lanes[plane][n] = total[plane]);
+                (0..N).for_each(|plane| lanes[plane][n] = veil.over(total[plane]));
             }
         }
     }

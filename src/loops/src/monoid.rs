@@ -4,7 +4,7 @@ use bytemuck::{Pod, cast};
 use num_complex::Complex64;
 
 /// A total is a tuple of `N` numbers, which arrays keep in as many planes.
-pub trait Monoid<T, const N: usize> {
+pub trait Monoid<T, const N: usize>: Operation {
     const IDENTITY: [T; N];
     /// Whether `combine` skips NaN only in its second argument.
     const PICKS: bool = false;
@@ -19,6 +19,21 @@ pub struct Product;
 pub struct Min;
 pub struct Max;
 pub struct Least;
+
+pub trait Operation {
+    /// Whether a total is one of the values.
+    const CHOOSES: bool = true;
+}
+
+impl Operation for Sum {
+    const CHOOSES: bool = false;
+}
+impl Operation for Product {
+    const CHOOSES: bool = false;
+}
+impl Operation for Min {}
+impl Operation for Max {}
+impl Operation for Least {}
 
 /// Evaluates an expression with `M` and `T` naming the monoid and the type of an operation on single values.
 macro_rules! with_monoid {

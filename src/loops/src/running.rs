@@ -6,7 +6,7 @@ use bytemuck::{Pod, cast_slice_mut};
 use ferrofire_elements::{DType, ReduceOp};
 
 use crate::monoid::{Monoid, with_monoid};
-use crate::simd::vectorized;
+use crate::simd::{Veil, vectorized};
 
 /// The most bytes of a row.
 pub const STRIP_BYTES: usize = 16 << 10;
@@ -85,11 +85,12 @@ impl<M: Monoid<T, 1>, T: Pod> Running for Loops<M, T> {
             (totals, heads) => vectorized(
                 #[inline(always)]
                 move |_| {
-                    let lanes = totals.len();
+                    let (lanes, veil) = (totals.len(), Veil::new(M::CHOOSES));
                     for (n, row) in values.chunks_exact_mut(lanes).enumerate() {
                         let heads = heads.map_or(&NO_HEADS[..], |heads| &heads[n * lanes..]);
                         for ((total, value), &head) in totals.iter_mut().zip(row).zip(heads) {
                             Self::step(total, value, head, inclusive);
+                            *total = veil.over(*total);
                         }
                     }
                 },
@@ -102,20 +103,22 @@ impl<M: Monoid<T, 1>, T: Pod> Running for Loops<M, T> {
         vectorized(
             #[inline(always)]
             move |_| {
+                let veil = Veil::new(M::CHOOSES);
                 if let [carry] = carry {
                     let first_head = heads.and_then(|heads| heads.iter().position(|&head| head != 0));
                     let (open, front) = (first_head.unwrap_or(values.len()), *carry);
                     for value in &mut values[..open] {
-                        *value = Self::join(front, *value);
+                        *value = veil.over(Self::join(front, *value));
                     }
                     return first_head.into_iter().for_each(|_| *carry = Self::NOTHING);
                 }
-                let lanes = carry.len();
+                let (lanes, always) = (carry.len(), Veil::new(true));
                 for (n, row) in values.chunks_exact_mut(lanes).enumerate() {
-                    let heads = heads.map_or(&NO_HEADS[..], |heads| &heads[n * lanes..]);
-                    for ((carry, value), &head) in carry.iter_mut().zip(row).zip(heads) {
-                        *carry = if head != 0 { Self::NOTHING } else { *carry };
-                        *value = Self::join(*carry, *value);
+                    for (carry, &head) in carry.iter_mut().zip(heads.map_or(&[][..], |heads| &heads[n * lanes..])) {
+                        *carry = always.over(if head != 0 { Self::NOTHING } else { *carry });
+                    }
+                    for (&carry, value) in carry.iter().zip(row) {
+                        *value = veil.over(Self::join(carry, *value));
                     }
                 }
             },

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use bytemuck::{Pod, cast};
+
 /// The instruction sets that loops are compiled for, narrowest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Simd {
@@ -75,6 +77,53 @@ pub fn vectorized<R>(body: impl FnOnce(Simd) -> R) -> R {
         }
     }
     body(Simd::Baseline)
+}
+
+/// Takes each pair of a value and a factor into its own sum: one step of a product whose block stays in registers.
+#[inline(always)]
+pub fn outer<T: Copy, const N: usize, const K: usize>(
+    sums: &mut [[T; N]; K],
+    values: &[T; N],
+    factors: [T; K],
+    simd: Simd,
+    add: impl Fn(T, T, T, Simd) -> T,
+) {
+    // Sixteen registers have room for one factor at a time. The wider blocks vectorize only in the other order.
+    if simd == Simd::Avx512 {
+        for lane in 0..N {
+            for (sums, factor) in sums.iter_mut().zip(factors) {
+                sums[lane] = add(sums[lane], values[lane], factor, simd);
+            }
+        }
+    } else {
+        for (sums, factor) in sums.iter_mut().zip(factors) {
+            for lane in 0..N {
+                sums[lane] = add(sums[lane], values[lane], factor, simd);
+            }
+        }
+    }
+}
+
+/// Hides from the compiler that a value may be the one which it replaces in memory. Else it is stored under a mask, which
+/// takes ten times as long on AMD's processors before Zen 4.
+#[derive(Clone, Copy)]
+pub struct Veil(u64);
+
+impl Veil {
+    /// Make it outside the loop. One that is not needed costs nothing.
+    #[inline(always)]
+    pub fn new(is_needed: bool) -> Self {
+        Self(if is_needed { std::hint::black_box(0) } else { 0 })
+    }
+
+    #[inline(always)]
+    pub fn over<T: Pod>(self, value: T) -> T {
+        match size_of::<T>() {
+            4 => cast(cast::<T, u32>(value) ^ self.0 as u32),
+            8 => cast(cast::<T, u64>(value) ^ self.0),
+            _ => value,
+        }
+    }
 }
 
 /// Asks for the cache line at an address.

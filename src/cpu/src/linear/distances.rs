@@ -6,7 +6,7 @@ use std::ops::Add;
 use bytemuck::Pod;
 use ferrofire_core::device::Stack;
 use ferrofire_core::{Buffer, Result, host};
-use ferrofire_loops::simd::{Simd, vectorized};
+use ferrofire_loops::simd::{Simd, outer, vectorized};
 use ferrofire_loops::with_type;
 
 use super::TASK_WORK;
@@ -23,12 +23,12 @@ const CHAIN: usize = 128;
 pub fn distances(known: &Stack, queries: &Stack, is_squared: bool, output: &Buffer) -> Result<()> {
     if known.dtype.is_integer() {
         return with_type!(@match known.dtype, T,
-            all::<T>(known, queries, output, #[inline(always)] |sum, [a, b], _| sum + (a ^ b).count_ones() as T);
+            all::<T>(known, queries, output, #[inline(always)] |sum, a, b, _| sum + (a ^ b).count_ones() as T);
             U32 => u32, U64 => u64);
     }
     with_type!(known.dtype, T in float => match is_squared {
-        true => all::<T>(known, queries, output, #[inline(always)] |sum, [a, b], simd| sum.plus_product(a - b, a - b, simd)),
-        false => all::<T>(known, queries, output, #[inline(always)] |sum, [a, b], _| sum + (a - b).abs()),
+        true => all::<T>(known, queries, output, #[inline(always)] |sum, a, b, simd| sum.plus_product(a - b, a - b, simd)),
+        false => all::<T>(known, queries, output, #[inline(always)] |sum, a, b, _| sum + (a - b).abs()),
     })
 }
 
@@ -36,7 +36,7 @@ fn all<T: Pod + Send + Sync + Add<Output = T>>(
     known: &Stack,
     queries: &Stack,
     output: &Buffer,
-    add: impl Fn(T, [T; 2], Simd) -> T + Copy + Sync,
+    add: impl Fn(T, T, T, Simd) -> T + Copy + Sync,
 ) -> Result<()> {
     let (count, len, output) = (known.rows, known.columns, Elements::<T>::of(output));
     // SAFETY: nothing writes the inputs.
@@ -78,7 +78,7 @@ fn all<T: Pod + Send + Sync + Add<Output = T>>(
 fn block<T: Pod + Add<Output = T>, const N: usize>(
     panel: &[[T; PANEL]],
     queries: [&[T]; QUERIES],
-    add: impl Fn(T, [T; 2], Simd) -> T,
+    add: impl Fn(T, T, T, Simd) -> T + Copy,
     simd: Simd,
 ) -> [[T; PANEL]; QUERIES] {
     let mut totals = [[T::zeroed(); PANEL]; QUERIES];
@@ -87,12 +87,8 @@ fn block<T: Pod + Add<Output = T>, const N: usize>(
             let (mut sums, [w, x, y, z]) =
                 ([[T::zeroed(); N]; QUERIES], queries.map(|query| &query[start..][..chain.len()]));
             for (n, points) in chain.iter().enumerate() {
-                let (points, asked) = (points.as_chunks::<N>().0[part], [w[n], x[n], y[n], z[n]]);
-                for lane in 0..N {
-                    for (sums, asked) in sums.iter_mut().zip(asked) {
-                        sums[lane] = add(sums[lane], [points[lane], asked], simd);
-                    }
-                }
+                let points = points.as_chunks::<N>().0[part];
+                outer(&mut sums, &points, [w[n], x[n], y[n], z[n]], simd, add);
             }
             // A copy, or the loop above would store each sum as it goes.
             for (totals, sums) in totals.iter_mut().zip(&std::hint::black_box(sums)) {

@@ -2,7 +2,7 @@
 
 use ferrofire_core::device::Layer;
 use ferrofire_core::{Buffer, Result, host};
-use ferrofire_loops::simd::{Simd, vectorized};
+use ferrofire_loops::simd::{Simd, outer, vectorized};
 use ferrofire_loops::transpose::Matrices;
 
 use super::block;
@@ -105,15 +105,8 @@ impl<T: Term> Strip<'_, T> {
                 let own = |n: usize| &self.values[n][column * self.pitch..][..self.rows];
                 let (u, v, w, x, y, z) = (own(0), own(1), own(2), own(3), own(4), own(5));
                 for row in 0..self.rows {
-                    let (slopes, values) = (
-                        block::<T, N>(slopes, row * FILTERS + first),
-                        [u[row], v[row], w[row], x[row], y[row], z[row]],
-                    );
-                    for lane in 0..N {
-                        for (sums, value) in sums.iter_mut().zip(values) {
-                            sums[lane] = sums[lane].plus_product(slopes[lane], value, simd);
-                        }
-                    }
+                    let values = [u[row], v[row], w[row], x[row], y[row], z[row]];
+                    outer(&mut sums, block(slopes, row * FILTERS + first), values, simd, T::plus_product);
                 }
             }
             // A copy, or the loop above would store each sum as it goes.

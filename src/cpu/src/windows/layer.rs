@@ -10,7 +10,7 @@ use super::fold::Term;
 use super::{BLOCK_BYTES, block};
 use crate::element::Elements;
 use crate::parallel::{self, piece};
-use ferrofire_loops::simd::{Simd, vectorized};
+use ferrofire_loops::simd::{Simd, outer, vectorized};
 
 /// The filters that share each load. Their sums fill most of the registers.
 const FILTERS: usize = 6;
@@ -149,13 +149,8 @@ impl<T: Term> Blocks<'_, T> {
         for start in (0..self.len).step_by(N) {
             let mut sums = [[T::zeroed(); N]; FILTERS];
             for (n, &offset) in self.offsets.iter().enumerate() {
-                let (values, weights) =
-                    (block::<T, N>(self.staged, start + offset), [u[n], v[n], w[n], x[n], y[n], z[n]]);
-                for lane in 0..N {
-                    for (sums, weight) in sums.iter_mut().zip(weights) {
-                        sums[lane] = sums[lane].plus_product(values[lane], weight, self.simd);
-                    }
-                }
+                let weights = [u[n], v[n], w[n], x[n], y[n], z[n]];
+                outer(&mut sums, block(self.staged, start + offset), weights, self.simd, T::plus_product);
             }
             for (line, sums) in self.lines.chunks_mut(line_len).zip(&sums) {
                 line[start..start + N].copy_from_slice(sums);
