@@ -208,8 +208,8 @@ impl<'a> Plan<'a> {
                 }
             }
         }
-        // With nothing to compute, the processor follows plain streams better than bursts of requests do.
-        if self.prefetches && self.schedule.effort == 0 {
+        // In one quick loop or none, the processor follows plain streams better than bursts of requests do.
+        if self.prefetches && self.schedule.effort <= 1 {
             self.prefetches = streams().any(|stream| stream.contiguous(&(0..len)).is_none());
         }
         // A multiple of 64 keeps every register aligned to a cache line.
