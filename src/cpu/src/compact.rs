@@ -1,5 +1,8 @@
 //! Numbers the elements that are set: one pass packs them into bits and counts them, and another unpacks the bits.
 
+use std::array::from_fn;
+use std::sync::LazyLock;
+
 use ferrofire_core::{Buffer, DType, Program, Result};
 
 use crate::element::Elements;
@@ -10,6 +13,8 @@ use ferrofire_loops::simd::vectorized;
 const WORD: usize = u64::BITS as usize;
 /// The elements of one task.
 const TILE: usize = 1 << 16;
+/// Up to so many bits of a word are found one by one.
+const FEW: usize = 4;
 
 pub fn compact(program: &Program) -> Result<(Buffer, usize)> {
     let (device, len, plan) = (crate::device(), program.shape.len(), Plan::new(program));
@@ -19,8 +24,9 @@ pub fn compact(program: &Program) -> Result<(Buffer, usize)> {
     let counts = Elements::from(&mut starts[1..]);
     plan.for_each_task(tiles, |evaluator, tile| {
         let elements = piece(tile, TILE, len);
-        let mut flags = vec![0u8; elements.len().next_multiple_of(WORD)];
-        evaluator.blocks(elements, |at, values| flags[at - tile * TILE..][..values.len()].copy_from_slice(values));
+        let mut flags = Vec::with_capacity(elements.len().next_multiple_of(WORD));
+        evaluator.blocks(elements, |_, values| flags.extend_from_slice(values));
+        flags.resize(flags.len().next_multiple_of(WORD), 0u8);
         // SAFETY: each tile has words and a count of its own.
         unsafe { counts.slice_mut(tile..tile + 1)[0] = pack(&flags, bits.slice_mut(piece(tile, TILE / WORD, words))) };
     });
@@ -44,10 +50,7 @@ pub fn pack(flags: &[u8], words: &mut [u64]) -> usize {
         move |_| {
             let mut count = 0;
             for (word, flags) in words.iter_mut().zip(flags.as_chunks::<WORD>().0) {
-                // The product gathers the low bit of each byte in its top byte.
-                let byte = |eight: [u8; 8]| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-                let ones = flags.map(|flag| u8::from(flag != 0));
-                *word = u64::from_le_bytes(std::array::from_fn(|n| byte(ones.as_chunks().0[n]) as u8));
+                *word = flags.as_chunks().0.iter().rfold(0, |word, flags| word << 16 | u64::from(bits_of(flags)));
                 count += word.count_ones() as usize;
             }
             count
@@ -55,34 +58,51 @@ pub fn pack(flags: &[u8], words: &mut [u64]) -> usize {
     )
 }
 
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn bits_of(flags: &[u8; 16]) -> u16 {
+    use std::arch::x86_64::*;
+    // SAFETY: every x86-64 processor has the instructions.
+    !unsafe { _mm_movemask_epi8(_mm_cmpeq_epi8(bytemuck::cast(*flags), _mm_setzero_si128())) } as u16
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+fn bits_of(flags: &[u8; 16]) -> u16 {
+    // The product gathers the low bit of each byte in its top byte.
+    let byte = |ones: u64| (ones.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    u16::from_le_bytes(bytemuck::cast::<_, [u64; 2]>(flags.map(|flag| u8::from(flag != 0))).map(byte))
+}
+
+/// The places of each byte's set bits.
+static PLACES: LazyLock<[[u8; 8]; 256]> = LazyLock::new(|| {
+    from_fn(|byte| {
+        let mut places = (0..8).filter(|bit| byte >> bit & 1 == 1);
+        from_fn(|_| places.next().unwrap_or(0))
+    })
+});
+
 /// Fills `numbers` with the positions of the set bits, counted from `first`.
 fn unpack(words: &[u64], first: u32, mut numbers: &mut [u32]) {
+    let places = &*PLACES;
     vectorized(
         #[inline(always)]
-        move |simd| {
+        move |_| {
             for (n, mut word) in words.iter().copied().enumerate() {
                 let (first, count) = (first + (n * WORD) as u32, word.count_ones() as usize);
-                #[cfg(target_arch = "x86_64")]
-                if simd == ferrofire_loops::simd::Simd::Avx512 && count > 4 && numbers.len() >= WORD {
-                    use std::arch::x86_64::*;
+                if count > FEW && numbers.len() >= WORD {
+                    // Each byte writes eight numbers, and the next overwrites those that were too many.
                     let mut done = 0;
-                    for quarter in 0..4 {
-                        let lanes: [u32; 16] = std::array::from_fn(|lane| first + 16 * quarter + lane as u32);
-                        let mask = (word >> (16 * quarter)) as u16;
-                        // SAFETY: the level has the instructions, and four stores end within a word's worth of room.
-                        unsafe {
-                            let kept = _mm512_maskz_compress_epi32(mask, _mm512_loadu_si512(lanes.as_ptr().cast()));
-                            _mm512_storeu_si512(numbers.as_mut_ptr().add(done).cast(), kept);
-                        }
-                        done += mask.count_ones() as usize;
+                    for (n, byte) in (0..8).zip(word.to_le_bytes()) {
+                        let own = places[usize::from(byte)].map(|place| first + 8 * n + u32::from(place));
+                        numbers[done..done + 8].copy_from_slice(&own);
+                        done += byte.count_ones() as usize;
                     }
-                    numbers = &mut numbers[count..];
-                    continue;
-                }
-                _ = simd;
-                for number in &mut numbers[..count] {
-                    *number = first + word.trailing_zeros();
-                    word &= word - 1;
+                } else {
+                    for number in &mut numbers[..count] {
+                        *number = first + word.trailing_zeros();
+                        word &= word - 1;
+                    }
                 }
                 numbers = &mut numbers[count..];
             }
