@@ -128,6 +128,16 @@ def test_integer_division_never_traps(af, dtype):
     assert af.new("af_mod", x, y, False).host().ravel().tolist() == [0, 0, -1]
 
 
+@pytest.mark.parametrize("dtype", ["i1", "i4", "i8"])
+def test_a_remainder_finds_the_one_value_beyond_its_divisor(af, dtype):
+    divisors = np.full(3000, 50, dtype)
+    for place, stray in (0, 50), (2, -50), (1000, 49), (1500, 127), (2999, -77):
+        data = (np.arange(3000) % 50).astype(dtype)
+        data[place] = stray
+        found = af.new("af_mod", af.upload(data), af.upload(divisors), False).host()
+        np.testing.assert_array_equal(found.ravel(), np.fmod(data, divisors))
+
+
 @pytest.mark.parametrize(
     "name",
     [

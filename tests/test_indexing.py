@@ -141,7 +141,7 @@ def test_a_transpose_in_place_conjugates_the_diagonal(af):
 
 @pytest.mark.parametrize("length", [1, 63, 8193, 300_007])
 def test_where(af, length):
-    for share in (0, 0.01, 0.5, 1):
+    for share in (0, 0.01, 0.07, 0.5, 0.99, 1):
         data = (sample((length,)) + 1) / 2 < share
         np.testing.assert_array_equal(af.new("af_where", af.upload(data)).host().ravel(), np.flatnonzero(data))
 

@@ -96,7 +96,11 @@ fn integer(op: BinaryOp, operands: DType) -> Kernel {
             }
             match op {
                 Div => kernel::binary(quotient),
-                Mod => kernel::binary(|a: T, b| if b == 0 { 0 } else { a.wrapping_sub(quotient(a, b).wrapping_mul(b)) }),
+                // Every index is brought into its range so, and few were outside.
+                Mod => kernel::binary_unless(
+                    |a: T, b| (0..b).contains(&a),
+                    |a: T, b| if b == 0 { 0 } else { a.wrapping_sub(quotient(a, b).wrapping_mul(b)) },
+                ),
                 Pow => binary_unvectorized(|a: T, b| power(a as i128, b as i128) as T),
                 Min => kernel::binary(T::min),
                 Max => kernel::binary(T::max),

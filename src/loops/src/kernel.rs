@@ -66,6 +66,22 @@ pub fn binary<A, R, F: Fn(A, A) -> R + Copy>(_: F) -> Kernel {
     |out, a, b, _, len| unsafe { generate(out, len, move |n, _| recall::<F>()(at(a, n), at(b, n))) }
 }
 
+/// As [`binary`], for a costly operation that mostly gives its first operand. It does wherever `keeps` says so.
+pub fn binary_unless<A, K: Fn(A, A) -> bool + Copy, F: Fn(A, A) -> A + Copy>(_keeps: K, _: F) -> Kernel {
+    // SAFETY: the contract of `Kernel`.
+    |out, a, b, _, len| unsafe {
+        let keeps = move |n| recall::<K>()(at(a, n), at(b, n));
+        let all_kept = vectorized(
+            #[inline(always)]
+            move |_| (0..len.min(2)).all(keeps) && (0..len).fold(true, |all, n| all & keeps(n)),
+        );
+        match all_kept {
+            true => out.copy_from_nonoverlapping(a, len * size_of::<A>()),
+            false => binary(recall::<F>())(out, a, b, b, len),
+        }
+    }
+}
+
 /// As [`binary`], at three times the code.
 pub fn binary_with<A: Copy, R, F: Fn(A, A) -> R + Copy>(single: Single, op: F) -> Kernel {
     match single {
