@@ -1,14 +1,12 @@
 //! Numbers the elements that are set: one pass packs them into bits and counts them, and another unpacks the bits.
 
-use std::array::from_fn;
-use std::sync::LazyLock;
-
 use ferrofire_core::{Buffer, DType, Program, Result};
 
 use crate::element::Elements;
 use crate::eval::Plan;
 use crate::parallel::{self, piece};
 use ferrofire_loops::simd::vectorized;
+use ferrofire_loops::sort::PARTITIONS;
 
 const WORD: usize = u64::BITS as usize;
 /// The elements of one task.
@@ -74,17 +72,8 @@ fn bits_of(flags: &[u8; 16]) -> u16 {
     u16::from_le_bytes(bytemuck::cast::<_, [u64; 2]>(flags.map(|flag| u8::from(flag != 0))).map(byte))
 }
 
-/// The places of each byte's set bits.
-static PLACES: LazyLock<[[u8; 8]; 256]> = LazyLock::new(|| {
-    from_fn(|byte| {
-        let mut places = (0..8).filter(|bit| byte >> bit & 1 == 1);
-        from_fn(|_| places.next().unwrap_or(0))
-    })
-});
-
 /// Fills `numbers` with the positions of the set bits, counted from `first`.
 fn unpack(words: &[u64], first: u32, mut numbers: &mut [u32]) {
-    let places = &*PLACES;
     vectorized(
         #[inline(always)]
         move |_| {
@@ -94,7 +83,7 @@ fn unpack(words: &[u64], first: u32, mut numbers: &mut [u32]) {
                     // Each byte writes eight numbers, and the next overwrites those that were too many.
                     let mut done = 0;
                     for (n, byte) in (0..8).zip(word.to_le_bytes()) {
-                        let own = places[usize::from(byte)].map(|place| first + 8 * n + u32::from(place));
+                        let own = PARTITIONS[usize::from(byte)].map(|place| first + 8 * n + u32::from(place));
                         numbers[done..done + 8].copy_from_slice(&own);
                         done += byte.count_ones() as usize;
                     }

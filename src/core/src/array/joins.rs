@@ -57,8 +57,7 @@ fn beneath_slice(node: &Shared, space: Shape, access: Access) -> (Shared, Access
 
 /// The join that has `source` in the place of `part`, if that is some planes of an `old` that has no memory to write to.
 pub fn with_planes(old: &Shared, part: &Layout, source: &Shared) -> Option<(Kind, Operands)> {
-    let (Recipe { kind, operands }, whole) =
-        (old.recipe().filter(|recipe| !recipe.kind.is_write())?, Layout::packed(old.shape));
+    let whole = old.buffer().is_none().then(|| Layout::packed(old.shape))?;
     let dim = (0..MAX_RANK).find(|&dim| part.shape[dim] != old.shape[dim]).filter(|&dim| old.shape.has_planes(dim))?;
     let (first, extent) = (part.offset / whole.strides[dim] as usize, old.shape[dim]);
     let replaced = first..first + part.shape[dim];
@@ -66,6 +65,7 @@ pub fn with_planes(old: &Shared, part: &Layout, source: &Shared) -> Option<(Kind
     if (slab.shape, Access::from(&slab)) != (part.shape, Access::from(part)) {
         return None;
     }
+    let Recipe { kind, operands } = old.recipe().filter(|recipe| !recipe.kind.is_write())?;
     let (old_ends, old_parts) = match kind {
         Kind::Join(along, ends) if along == dim => (ends, operands),
         _ => ([extent].into(), Operands::from_iter([old.clone()])),

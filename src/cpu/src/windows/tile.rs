@@ -1,11 +1,10 @@
 //! Copies a tile of the input with its border, so that every window is a fixed pattern of offsets.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bytemuck::Pod;
 use ferrofire_core::device::{Border, Slide, Taps};
-use ferrofire_core::{Buffer, Layout, Result, ensure};
+use ferrofire_core::{Buffer, Layout, Result, error, host};
 use ferrofire_loops::runs::Runs;
 
 use super::BLOCK_BYTES;
@@ -88,15 +87,12 @@ impl<'a> Tiling<'a> {
         let (down, across, output) = (shape[0].div_ceil(height), shape[1].div_ceil(breadth), Elements::<T>::of(output));
         let tiles = down * across * shape[2] * shape[3];
         let per_task = (TASK_BYTES / (height * breadth * size_of::<T>()) / window.iter().product::<usize>()).max(1);
-        let (staged_len, starved) = (self.plane * window[2] + BLOCK_BYTES, AtomicBool::new(false));
+        let staged_len = self.plane * window[2] + BLOCK_BYTES;
         let gapped_len = if self.together > 1 { self.line_room() } else { 0 };
-        parallel::workers(tiles.div_ceil(per_task), &|tasks| {
+        parallel::try_workers(tiles.div_ceil(per_task), &|tasks| {
             let lens = [staged_len, gapped_len].map(|len| len.next_multiple_of(64));
-            let (mut memory, len) = (Vec::<T>::new(), lens[0] + lens[1] + scratch + 64);
-            if memory.try_reserve_exact(len).is_err() {
-                return starved.store(true, Relaxed);
-            }
-            memory.resize(len, T::zeroed());
+            let mut memory = host::zeroed::<T>(lens[0] + lens[1] + scratch + 64)
+                .map_err(|_| error!(NoMemory, "no memory for a window of {window:?}"))?;
             let aligned = memory.as_ptr().align_offset(64).min(64);
             let (staged, rest) = memory[aligned..].split_at_mut(lens[0]);
             let (gapped, scratch) = rest.split_at_mut(lens[1]);
@@ -136,9 +132,8 @@ impl<'a> Tiling<'a> {
                     }
                 }
             }
-        });
-        ensure!(!starved.into_inner(), NoMemory, "no memory for a window of {window:?}");
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Stages so many rows and columns from a corner on. Returns the address of the same rows of the next column.

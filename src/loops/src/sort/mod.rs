@@ -5,6 +5,7 @@ mod partition;
 mod vector;
 
 use bytemuck::Pod;
+pub use vector::PARTITIONS;
 
 use crate::simd::Simd;
 

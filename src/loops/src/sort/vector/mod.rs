@@ -28,7 +28,7 @@ pub trait Vector: Copy {
 }
 
 /// For each mask of eight lanes, the numbers of those in it and then of the others.
-static PARTITIONS: [[u8; 8]; 256] = {
+pub static PARTITIONS: [[u8; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut n = 0;
     while n < 256 * 8 {
