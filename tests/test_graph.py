@@ -196,6 +196,28 @@ def test_a_stencil_over_long_columns(af, shape):
     np.testing.assert_array_equal(af.new("af_sub", *parts, False).host(), data[1:, :-1] - data[:-1, 1:])
 
 
+@pytest.mark.parametrize("dtype", ["f32", "u8", "f64", "c32"])
+@pytest.mark.parametrize("shape", [(16, 1100), (20000,), (132, 50, 3)], ids=str)
+def test_columns_shifted_by_one_under_each_edge_rule(af, shape, dtype):
+    data = sample(shape, dtype)
+    x, rows, zeros = af.upload(data), shape[0], [(0, 0)] * 3
+
+    def moved():
+        for by in (1, -1):
+            yield af.new("af_shift", x, by, 1, 0, 0), np.roll(data, (by, 1), (0, 1))
+            for rule, mode in enumerate(["constant", "symmetric", "edge"]):
+                padded = af.new("af_pad", x, 4, dims_of([1, 0, 0, 0]), 4, dims_of([1, 0, 0, 0]), rule)
+                part = af.index(padded, (1 + by, rows + by, 1), SPAN, SPAN)
+                yield part, np.pad(data, [(1, 1), *zeros], mode)[1 + by : rows + 1 + by]
+
+    for array, expected in moved():
+        np.testing.assert_array_equal(af.new("af_add", array, x, False).host(), expected + data)
+    for dim in (0, 1):
+        array, expected = next(moved())
+        total = af.new("af_sum", af.new("af_mul", array, x, False), dim).host()
+        np.testing.assert_allclose(total, (expected * data).sum(dim, total.dtype, keepdims=True), atol=2e-3)
+
+
 @pytest.mark.parametrize("rows", [1, 3, 100, 130, 300, 520, 2100])
 def test_moved_columns_meet_broadcast_ones(af, rows):
     """How columns are read, whether copied, kept or in place, depends on their length and on what is beside them."""

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use ferrofire_core::{Array, DType, Layout, Result, UnaryOp};
 
-use crate::expr::{Expr, Formula, promote};
+use crate::expr::{Expr, Formula, Operand, promote};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -31,7 +31,8 @@ pub enum Beyond {
 struct Tap {
     /// Its distance in the buffer from the start of the dimension, once it is moved inside.
     offset: Expr,
-    is_inside: Expr,
+    /// Unless that does not matter.
+    is_inside: Option<Expr>,
 }
 
 /// The neighbours along one dimension.
@@ -53,24 +54,25 @@ pub(crate) fn sample(source: &Array, coordinates: &[(usize, Expr)], method: Meth
     let others = coordinates.iter().fold(layout.shape, |shape, &(dim, _)| shape.collapsed(dim..dim + 1));
     let origin = Array::positions(source.device(), index, &Layout { shape: others, ..layout }).expr();
     let line = |&(dim, ref coordinate): &(usize, Expr)| {
-        let (first, weights) = neighbours(coordinate, method);
+        let floor = coordinate.unary(UnaryOp::Floor);
+        let (first, weights) = neighbours(coordinate, &floor, method);
         let first = first.cast(index);
+        let [lowest, highest] = [0, layout.shape[dim] - 1].map(|end| end.beside(&first));
         let tap = |n: usize| {
             let wanted = if n == 0 { first.clone() } else { &first + n };
-            let inside = wanted.clamp(0, layout.shape[dim] - 1);
-            let is_inside = inside.eq(&wanted);
+            let inside = wanted.clamp(&lowest, &highest);
+            let is_inside = (beyond == Beyond::Zero).then(|| inside.eq(&wanted));
             Tap { offset: if layout.strides[dim] == 1 { inside } else { inside * layout.strides[dim] }, is_inside }
         };
-        let is_on_sample = coordinate.eq(coordinate.unary(UnaryOp::Floor));
+        let is_on_sample = coordinate.eq(&floor);
         Line { taps: (0..weights.len().max(1)).map(tap).collect(), weights, is_on_sample }
     };
-    Ok(blend(source, &origin, &coordinates.iter().map(line).collect::<Vec<_>>(), beyond))
+    Ok(blend(source, &origin, &coordinates.iter().map(line).collect::<Vec<_>>()))
 }
 
 /// The coordinate of the first neighbour, and the weights of it and those after it.
-fn neighbours(coordinate: &Expr, method: Method) -> (Expr, Vec<Expr>) {
-    let floor = coordinate.unary(UnaryOp::Floor);
-    let t = coordinate - &floor;
+fn neighbours(coordinate: &Expr, floor: &Expr, method: Method) -> (Expr, Vec<Expr>) {
+    let t = coordinate - floor;
     let line = |t: Expr| vec![1.0 - &t, t];
     let cubic = |slope: f64| {
         let (rest, eased) = (1.0 - &t, t.square() * (3.0 - &t * 2.0));
@@ -80,21 +82,21 @@ fn neighbours(coordinate: &Expr, method: Method) -> (Expr, Vec<Expr>) {
     };
     match method {
         Method::Nearest => (coordinate.unary(UnaryOp::Round), Vec::new()),
-        Method::Lower => (floor, Vec::new()),
-        Method::Linear => (floor, line(t)),
-        Method::Cosine => (floor, line((1.0 - (t * PI).cos()) * 0.5)),
+        Method::Lower => (floor.clone(), Vec::new()),
+        Method::Linear => (floor.clone(), line(t)),
+        Method::Cosine => (floor.clone(), line((1.0 - (t * PI).cos()) * 0.5)),
         Method::Cubic => (floor - 1, cubic(-1.0)),
         Method::Spline => (floor - 1, cubic(-0.5)),
     }
 }
 
-fn blend(source: &Array, position: &Expr, lines: &[Line], beyond: Beyond) -> Expr {
+fn blend(source: &Array, position: &Expr, lines: &[Line]) -> Expr {
     let Some((Line { taps, weights, is_on_sample }, inner)) = lines.split_last() else {
         return source.gather(|_| position.clone().done()).into();
     };
     let read = |tap: &Tap| {
-        let value = blend(source, &(position + &tap.offset), inner, beyond);
-        let value = if beyond == Beyond::Zero { tap.is_inside.select(&value, 0) } else { value };
+        let value = blend(source, &(position + &tap.offset), inner);
+        let value = if let Some(is_inside) = &tap.is_inside { is_inside.select(&value, 0) } else { value };
         weights.first().map_or(value.clone(), |weight| value.cast(promote(value.dtype(), weight.dtype())))
     };
     let (values, own): (Vec<_>, _) = (taps.iter().map(read).collect(), (taps.len() - 1) / 2);

@@ -9,7 +9,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use ferrofire_core::device::Memory;
-use ferrofire_core::{Access, Buffer, Code, DType, EdgeRule, Op, Program, Result, Step, View};
+use ferrofire_core::{Access, Buffer, Code, DType, EdgeRule, MAX_RANK, Op, Program, Result, Step, View};
 use smallvec::SmallVec;
 
 pub use self::folds::monoid;
@@ -43,6 +43,15 @@ struct Walk {
     edge: Option<EdgeRule>,
     /// Whether the edge's step is not 1.
     is_stepped: bool,
+    /// See [`Evaluator::nudge`].
+    nudge: Option<Nudge>,
+}
+
+/// Towards where an access is shifted by one element.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Nudge {
+    Back = -1,
+    Ahead = 1,
 }
 
 /// A program, and how to walk its elements. It prints as kernel text, and hashes as all that the text depends on.
@@ -114,7 +123,7 @@ impl<'a> Evaluator<'a> {
 
     /// The elements that a thread can compute side by side: a power of two.
     fn copies(&self) -> usize {
-        let memory = self.accesses().count().max(1);
+        let memory = self.accesses().filter(|access| access.strides != [0; MAX_RANK]).count().max(1);
         1 << (MAX_STEPS_IN_FLIGHT / self.program.steps.len()).min(MAX_LOADS_IN_FLIGHT / memory).max(1).ilog2()
     }
 
@@ -139,10 +148,26 @@ impl<'a> Evaluator<'a> {
             _ => Stride::Any,
         };
         let edge = access.edge(dim);
-        Walk { stride, edge: edge.map(|edge| edge.rule), is_stepped: edge.is_some_and(|edge| edge.step != 1) }
+        Walk {
+            stride,
+            edge: edge.map(|edge| edge.rule),
+            is_stepped: edge.is_some_and(|edge| edge.step != 1),
+            nudge: if dimension == 0 { self.nudge(access, self.width) } else { None },
+        }
     }
 
-    /// Whether each load and store of `width` neighbours is one aligned vector, or one element for them all.
+    /// Where an edge rule shifts whole columns by one, as in a stencil, all but one of `width` neighbours are in one vector.
+    fn nudge(&self, access: &Access, width: usize) -> Option<Nudge> {
+        let first = self.space.dimensions.first().filter(|first| width > 1 && first.extent.is_multiple_of(width))?;
+        let edge = access.edge(first.first).filter(|edge| edge.step == 1 && edge.extent == first.extent)?;
+        [Nudge::Back, Nudge::Ahead].into_iter().find(|&nudge| {
+            let miss = edge.start - nudge as isize;
+            let fits = miss == 0 || edge.rule == EdgeRule::Wrap && miss.unsigned_abs() == edge.extent;
+            fits && access.strides[first.first] == 1
+        })
+    }
+
+    /// Whether each load and store of `width` neighbours is one aligned vector, nudged or not, or one element for them all.
     ///
     /// The last vector of an axis may reach past its end, but not past the buffer's.
     fn has_vectors_of(&self, gpu: &Gpu, width: usize) -> bool {
@@ -156,15 +181,19 @@ impl<'a> Evaluator<'a> {
         };
         let (Program { buffers, accesses, .. }, Code { steps, results, .. }) = (self.program, &**self.program);
         self.space.has_runs_of(width)
-            && accesses.iter().all(|access| self.walk(access, 0).edge.is_none())
             && self
                 .stores
                 .iter()
                 .all(|(n, access)| is_vector(&self.outputs[*n].buffer, self.program.dtype(results[*n]), access))
-            && steps.iter().all(|step| {
-                let Op::Load { buffer, access } = step.op else { return true };
-                let access = &accesses[access as usize];
-                self.walk(access, 0).stride == Stride::Zero || is_vector(&buffers[buffer as usize], step.dtype, access)
+            && steps.iter().all(|step| match step.op {
+                Op::Position { access } => self.walk(&accesses[access as usize], 0).edge.is_none(),
+                Op::Load { buffer, access } => {
+                    let (buffer, access) = (&buffers[buffer as usize], &accesses[access as usize]);
+                    let Walk { stride, edge, .. } = self.walk(access, 0);
+                    (edge.is_none() || self.nudge(access, width).is_some())
+                        && (stride == Stride::Zero || is_vector(buffer, step.dtype, access))
+                }
+                _ => true,
             })
     }
 

@@ -7,7 +7,7 @@ use std::fmt::{self, Formatter};
 use ferrofire_core::{Access, BinaryOp, DType, EdgeRule, Op, Step, UnaryOp, Value};
 
 use super::space::AXES;
-use super::{Evaluator, Stride};
+use super::{Evaluator, Nudge, Stride};
 
 const INDICES: &str = "Index before, Index within, Index after";
 const EACH_LANE: &str = "UNROLLED for (int lane = 0; lane < WIDTH; lane++)";
@@ -64,11 +64,16 @@ impl Evaluator<'_> {
         }
         for (n, &Step { dtype, op }) in self.program.steps.iter().enumerate() {
             let Op::Load { buffer, access } = op else { continue };
-            let count = self.lanes_of(access);
-            let whole = whole(count * dtype.size());
-            let source = format!("*(GLOBAL const {whole} *)((GLOBAL const {dtype} *)input{buffer} + at{access})");
-            writeln!(f, "    VECTOR({dtype}, {whole}, {count}) loaded{n} = {{0}};")?;
-            writeln!(f, "    if (inside{access}) loaded{n}.whole = {source};")?;
+            let mut load = |suffix: &str, count: usize| {
+                let (whole, name) = (whole(count * dtype.size()), format!("loaded{n}{suffix}"));
+                let address = format!("(GLOBAL const {dtype} *)input{buffer} + at{access}{suffix}");
+                writeln!(f, "    VECTOR({dtype}, {whole}, {count}) {name} = {{0}};")?;
+                writeln!(f, "    if (inside{access}{suffix}) {name}.whole = *(GLOBAL const {whole} *)({address});")
+            };
+            load("", self.lanes_of(access))?;
+            if self.lane_nudge(access).is_some() {
+                load("_beyond", 1)?;
+            }
         }
         writeln!(f, "    Results results;\n    {EACH_LANE} {{")?;
         for (n, step) in self.program.steps.iter().enumerate() {
@@ -115,20 +120,35 @@ impl Evaluator<'_> {
     }
 
     /// Also defines `insideA`, which is false where the access gives a zero. The position is then junk.
+    ///
+    /// For a nudged access that is the vector's. `atA_beyond` and `insideA_beyond` are for the neighbour that it lacks.
     fn find_position(&self, f: &mut Formatter<'_>, a: usize, access: &Access) -> fmt::Result {
+        let mut define = |suffix: &str, lane: Option<usize>| {
+            let [position, inside] = self.position(a, access, lane);
+            writeln!(f, "    const Index at{a}{suffix} = {position};\n    const bool inside{a}{suffix} = {inside};")
+        };
+        let Some(nudge) = self.nudge(access, self.width) else { return define("", Some(0)) };
+        define("", None)?;
+        define("_beyond", Some(if nudge == Nudge::Back { 0 } else { self.width - 1 }))
+    }
+
+    /// Of one of the neighbours, and whether it is inside; or with no lane, of the first as if it were not nudged.
+    fn position(&self, a: usize, access: &Access, lane: Option<usize>) -> [String; 2] {
         let (mut position, mut inside) = (format!("VALUES.offset{a}"), String::from("true"));
         for d in 0..self.space.dimensions.len() {
-            let walk = self.walk(access, d);
+            let (walk, lane) = (self.walk(access, d), if d == 0 { lane } else { Some(0) });
+            let edge = lane.and(walk.edge);
             let step = if walk.is_stepped { format!(" * VALUES.step{a}_{d}") } else { String::new() };
-            let (at, bound) = (format!("c{d}{step} + VALUES.start{a}_{d}"), format!("VALUES.bound{a}_{d}"));
-            let coordinate = match walk.edge {
+            let at = format!("(c{d} + {}){step} + VALUES.start{a}_{d}", lane.unwrap_or(0));
+            let bound = format!("VALUES.bound{a}_{d}");
+            let coordinate = match edge {
                 None => format!("c{d}"),
                 Some(EdgeRule::Wrap) => format!("wrapped({at}, {bound})"),
                 Some(EdgeRule::Mirror) => format!("mirrored({at}, {bound})"),
                 Some(EdgeRule::Clamp) => format!("clamped({at}, {bound})"),
                 Some(EdgeRule::Zero) => format!("(Unsigned)({at})"),
             };
-            if walk.edge == Some(EdgeRule::Zero) {
+            if edge == Some(EdgeRule::Zero) {
                 inside += &format!(" && {coordinate} < (Unsigned){bound}");
             }
             match walk.stride {
@@ -137,7 +157,11 @@ impl Evaluator<'_> {
                 Stride::Any => position += &format!(" + {coordinate} * VALUES.stride{a}_{d}"),
             }
         }
-        writeln!(f, "    const Index at{a} = {position};\n    const bool inside{a} = {inside};")
+        [position, inside]
+    }
+
+    fn lane_nudge(&self, access: u16) -> Option<Nudge> {
+        self.nudge(&self.program.accesses[access as usize], self.width)
     }
 
     /// How an access moves from one of an evaluation's neighbours to the next.
@@ -154,7 +178,10 @@ impl Evaluator<'_> {
             Op::Scalar(s) if dtype.is_complex() => format!("make_{dtype}(VALUES.scalar{s}_0, VALUES.scalar{s}_1)"),
             Op::Scalar(s) => format!("VALUES.scalar{s}_0"),
             Op::Load { access, .. } if self.lanes_of(access) == 1 => format!("loaded{n}.lanes[0]"),
-            Op::Load { .. } => format!("loaded{n}.lanes[lane]"),
+            Op::Load { access, .. } => match self.lane_nudge(access).map(|nudge| format!("(lane + {})", nudge as i8)) {
+                None => format!("loaded{n}.lanes[lane]"),
+                Some(at) => format!("(u32){at} < WIDTH ? loaded{n}.lanes[{at} & (WIDTH - 1)] : loaded{n}_beyond.lanes[0]"),
+            },
             Op::Position { access: a } => match self.lane_stride(a) {
                 Stride::Zero => format!("inside{a} ? at{a} : 0"),
                 Stride::One => format!("inside{a} ? at{a} + lane : 0"),
