@@ -118,6 +118,19 @@ for size, x in zip(sizes, results):
     )
 
 
+@pytest.mark.parametrize("term", ["new(np.full(1 << 22, 0.5))", "Af(af, af.new('af_randu', 1, dims_of([1 << 22]), 0))"])
+def test_a_running_sum_keeps_few_of_its_released_terms(script, tmp_path, term):
+    program = f"""
+x = new(np.zeros(1 << 22))
+for _ in range(40):
+    x = x + {term}
+assert 19 < x.array.host().mean() < 21
+"""
+    script(PRELUDE + program, AF_TRACE_FILE=str(tmp_path / "trace.json"))
+    events = json.loads((tmp_path / "trace.json").read_text() + "]")
+    assert max(event["args"]["bytes read"] for event in events if event.get("cat") == "pass") <= 12 << 24
+
+
 def test_running_out_of_memory_leaves_every_array_intact(script):
     script(
         PRELUDE

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use ferrofire_core::device::{
-    Comparison, Csr, DeviceInfo, Draw, Factorizations, Fused, Memory, Random, Scan, Shortcuts, Slide, Stack, Taps,
+    Comparison, Csr, DeviceInfo, Draw, Factorizations, Fused, Memory, Outlet, Random, Scan, Shortcuts, Slide, Stack,
+    Taps,
 };
 use ferrofire_core::{
     Address, Buffer, DType, Device, DeviceRef, Pool, Program, ReduceOp, Result, Shape, View, ensure, host, trace,
@@ -159,8 +160,8 @@ impl Fused for Cpu {
 }
 
 impl Random for Cpu {
-    fn random(&'static self, draw: Draw, output: &Buffer) -> Result<()> {
-        random::random(draw, output);
+    fn random(&'static self, draw: Draw, outlet: Outlet) -> Result<()> {
+        random::random(draw, outlet.memory());
         Ok(())
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use ferrofire_core::DType::{self, *};
 use ferrofire_core::device::{
-    Backend, DeviceInfo, Distribution, Draw, Event, Feedback, Fft, FftKind, Generator, Packed, Payload, Place, Runs,
-    Scan,
+    Backend, DeviceInfo, Distribution, Draw, Event, Feedback, Fft, FftKind, Generator, Outlet, Packed, Payload, Place,
+    Runs, Scan,
 };
 use ferrofire_core::{
     Address, Array, BinaryOp, Buffer, DeviceRef, EdgeRule, Layout, ReduceOp, Result, Scalar, Shape, UnaryOp,
@@ -258,7 +258,7 @@ fn random_numbers_compile() -> Result<()> {
         let kinds = uniform.into_iter().chain([F16, F32, F64].map(|dtype| (Distribution::Normal, dtype)));
         let generators = [Generator::Philox, Generator::Threefry, Generator::Mersenne].into_iter().cycle();
         kinds.zip(generators).try_for_each(|((distribution, dtype), generator)| {
-            device.random(Draw { generator, distribution, dtype, len: 1, seed: 0, counter: 0 }, &output)
+            device.random(Draw { generator, distribution, dtype, len: 1, seed: 0, counter: 0 }, Outlet::Memory(&output))
         })
     })
 }
@@ -320,6 +320,26 @@ fn products_compile() -> Result<()> {
 }
 
 #[test]
+fn maps_inside_primitives_compile() -> Result<()> {
+    use ferrofire_core::device::{Border, Slide, Taps};
+    compile(|device| {
+        let (signal, filter) = (stored(device, F32, &[999, 999])?, stored(device, F32, &[3, 3])?);
+        let (shape, border) = (signal.shape(), Border::Constant(Scalar::from_f64(F32, 0.0)));
+        let sums =
+            Array::originate("convolve", (device, F32, shape), [&signal, &filter], move |[input, taps], outlet| {
+                let slide = Slide { dtype: F32, shape, input, border, window: [3, 3, 1], starts: [0; 3] };
+                device.convolve(&slide, Taps { buffer: &taps.buffer, offset: 0, batch_strides: [0; 3] }, None, outlet)
+            })?;
+        sums.binary(BinaryOp::Lt, &signal)?.eval()?;
+        let (generator, distribution) = (Generator::Philox, Distribution::Normal);
+        let draw = Draw { generator, distribution, dtype: F32, len: shape.len(), seed: 0, counter: 0 };
+        let noise =
+            Array::originate("random", (device, F32, shape), [], move |[], outlet| device.random(draw, outlet))?;
+        noise.binary(BinaryOp::Add, &signal)?.eval()
+    })
+}
+
+#[test]
 fn windows_compile() -> Result<()> {
     use ferrofire_core::device::{Border, Slide, Taps};
     compile(|device| {
@@ -334,7 +354,7 @@ fn windows_compile() -> Result<()> {
                 &slide(dtype, columns, window, Border::Constant(Scalar::from_f64(dtype, 0.0)))?,
                 taps,
                 (dtype == C64).then_some(buffer),
-                buffer,
+                Outlet::Memory(buffer),
             )?;
         }
         for (dtype, window, mask) in [(F32, [5, 5, 1], Some(taps)), (U8, [1, 99, 1], None)] {

@@ -58,32 +58,36 @@ typedef f64 Real;
 typedef f32 Real;
 #endif
 
-INLINE void write_block(GLOBAL T *output, u64 length, u64 first, Block block) {
-    T values[ITEMS];
+#define ALWAYS(n) true
+#define IS_DRAWN(n) (first + (n) * BLOCKS < length)
+
+INLINE void write_block(u64 length, u64 first, Block block, OUTLET) {
+    T items[ITEMS];
     UNROLLED for (int n = 0; n < ITEMS; n += 2) {
 #if NORMAL
         const Real radius = sqrt(-2 * log(FRACTION(ITEM(block, n)))), angle = ANGLE(ITEM(block, n + 1));
-        values[n] = NARROW(radius * SIN(angle));
-        values[n + 1] = NARROW(radius * COS(angle));
+        items[n] = NARROW(radius * SIN(angle));
+        items[n + 1] = NARROW(radius * COS(angle));
 #else
-        values[n] = (T)(UNIFORM(ITEM(block, n)));
-        values[n + 1] = (T)(UNIFORM(ITEM(block, n + 1)));
+        items[n] = (T)(UNIFORM(ITEM(block, n)));
+        items[n + 1] = (T)(UNIFORM(ITEM(block, n + 1)));
 #endif
     }
-    if (first + (ITEMS - 1) * BLOCKS < length) {
-        EACH(n, ITEMS) output[first + n * BLOCKS] = values[n];
+    // A program is not worth compiling twice.
+    if (!MAPPED && IS_DRAWN(ITEMS - 1)) {
+        EMIT(items, ITEMS, first, BLOCKS, ALWAYS);
     } else {
-        EACH(n, ITEMS) if (first + n * BLOCKS < length) output[first + n * BLOCKS] = values[n];
+        EMIT(items, ITEMS, first, BLOCKS, IS_DRAWN);
     }
 }
 
 #ifdef BLOCK
 
 // A group makes TILES tiles, which share the cost of the key schedule.
-KERNEL draw(GLOBAL T *RESTRICT output, u64 length, u64 seed, u64 counter) {
+KERNEL draw(u64 length, u64 seed, u64 counter, OUTLET) {
     UNROLLED for (u32 n = 0; n < TILES * BLOCKS; n += GROUP_SIZE) {
         const u64 first = ((u64)GROUP * TILES + n / BLOCKS) * TILE_LENGTH + (n % BLOCKS + THREAD);
-        write_block(output, length, first, BLOCK(seed, counter + first));
+        write_block(length, first, BLOCK(seed, counter + first), OUTLET_ARGUMENTS);
     }
 }
 
@@ -99,7 +103,7 @@ KERNEL draw(GLOBAL T *RESTRICT output, u64 length, u64 seed, u64 counter) {
 #define AT(n) ring[(n) % RING]
 
 // A group makes a strand of TILES tiles.
-KERNEL draw(GLOBAL T *RESTRICT output, u64 length, u64 seed, u64 counter) {
+KERNEL draw(u64 length, u64 seed, u64 counter, OUTLET) {
     SHARED u32 ring[RING];
     const u64 start = (u64)GROUP * (TILES * TILE_LENGTH);
     for (u32 n = THREAD; 4 * n < STATE; n += GROUP_SIZE) {
@@ -122,7 +126,7 @@ KERNEL draw(GLOBAL T *RESTRICT output, u64 length, u64 seed, u64 counter) {
                 const u32 n = (4 * tile + w) * BLOCKS + t, x = AT(n + PICK - 1), y = x ^ x >> 16, z = y ^ y >> 8;
                 block.words[w] = AT(n + STATE) ^ TIMES(z, 0x06100000u, 0x25d80000u, 0x282c0000u, 0x3302de00u);
             }
-            write_block(output, length, start + tile * TILE_LENGTH + t, block);
+            write_block(length, start + tile * TILE_LENGTH + t, block, OUTLET_ARGUMENTS);
         }
     }
 }

@@ -1,18 +1,19 @@
 //! Random numbers.
 
-use ferrofire_core::device::{Distribution, Draw, Generator, Random};
-use ferrofire_core::{Buffer, DType, Result};
+use ferrofire_core::device::{Distribution, Draw, Generator, Outlet, Random};
+use ferrofire_core::{DType, Result};
 
 use crate::Gpu;
 use crate::kernel::Source;
 
-static DRAW: Source = Source { name: "draw", text: include_str!("random.cl") };
+static DRAW: Source =
+    Source { name: "draw", text: concat!(include_str!("evaluator/outlet.h"), include_str!("random.cl")) };
 
 /// The tiles that a group makes from counters.
 const TILES: usize = 2;
 
 impl Random for Gpu {
-    fn random(&'static self, draw: Draw, output: &Buffer) -> Result<()> {
+    fn random(&'static self, draw: Draw, outlet: Outlet) -> Result<()> {
         self.groups.fit(|| {
             let uniform = match draw.dtype {
                 DType::B8 => "(item) & 1",
@@ -33,11 +34,10 @@ impl Random for Gpu {
             .define("NORMAL", draw.distribution == Distribution::Normal)
             .define("UNIFORM(item)", uniform)
             .define("NARROW", if draw.dtype == DType::F16 { "narrow_f16" } else { "" })
-            .arg(output)
             .arg(draw.len as u64)
             .arg(draw.seed)
-            .arg(draw.counter)
-            .launch(draw.len.div_ceil(tiles * draw.tile_len()))
+            .arg(draw.counter);
+            call.launch_to(outlet, draw.len.div_ceil(tiles * draw.tile_len()))
         })
     }
 }

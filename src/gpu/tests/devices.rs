@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use bytemuck::{Pod, cast_slice, pod_read_unaligned};
 use ferrofire_core::BinaryOp::{Add, Mul, Sub};
 use ferrofire_core::DType::{self, *};
-use ferrofire_core::device::{Distribution, Draw, Generator};
+use ferrofire_core::device::{Distribution, Draw, Generator, Outlet};
 use ferrofire_core::{Array, Buffer, DeviceRef, Edge, EdgeRule, Layout, Lock, ReduceOp, Result, Scalar, Shape};
 
 /// One test at a time, so that each can count its compilations.
@@ -209,7 +209,10 @@ fn philox_gives_the_published_block() -> Result<()> {
     on_each_device(|device| {
         let output = Buffer::new(device, 4096)?;
         let (generator, distribution) = (Generator::Philox, Distribution::Uniform);
-        device.random(Draw { generator, distribution, dtype: U32, len: 1024, seed: 0, counter: 0 }, &output)?;
+        device.random(
+            Draw { generator, distribution, dtype: U32, len: 1024, seed: 0, counter: 0 },
+            Outlet::Memory(&output),
+        )?;
         let words = download::<u32>(&Array::from_buffer(output, U32, Layout::packed(Shape::new(&[1024])?))?)?;
         assert_eq!([0, 256, 512, 768].map(|n| words[n]), [0x6627_e8d5, 0xe169_c58d, 0xbc57_ac4c, 0x9b00_dbd8]);
         Ok(())

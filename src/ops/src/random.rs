@@ -4,7 +4,7 @@ use std::iter::successors;
 use std::sync::Arc;
 
 use ferrofire_core::DType::{self, U64};
-use ferrofire_core::device::{Distribution, Draw, Generator};
+use ferrofire_core::device::{Distribution, Draw, Generator, Outlet};
 use ferrofire_core::{Array, DeviceRef, Lock, Result, Scalar, Shape, ensure};
 
 use crate::data::join;
@@ -63,10 +63,19 @@ impl Engine {
         let info = device.info();
         ensure!(info.has_f64 || !dtype.is_double(), NoDouble, "{} cannot compute in {dtype}", info.name);
         let len = shape.len() * if dtype.is_complex() { 2 } else { 1 };
-        Array::generate(device, dtype, shape, |output| {
-            let (generator, Position { seed, counter }) = (self.generator(), self.advance(len));
-            device.random(Draw { generator, distribution, dtype: dtype.real(), len, seed, counter }, output)
-        })
+        let generator = self.generator();
+        let draw = || {
+            let Position { seed, counter } = self.advance(len);
+            Draw { generator, distribution, dtype: dtype.real(), len, seed, counter }
+        };
+        // A thread makes too many narrower numbers to go on from each.
+        if !dtype.is_complex() && dtype.size() >= 4 && Array::may_wait(device, len * dtype.size()) {
+            let draw = draw();
+            return Array::originate("random", (device, dtype, shape), [], move |[], outlet| {
+                device.random(draw, outlet)
+            });
+        }
+        Array::generate(device, dtype, shape, |output| device.random(draw(), Outlet::Memory(output)))
     }
 
     /// Uniform from `low` up to `high`, which is left out. No value is likelier than another by more than 2^-32.

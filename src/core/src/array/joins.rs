@@ -65,7 +65,8 @@ pub fn with_planes(old: &Shared, part: &Layout, source: &Shared) -> Option<(Kind
     if (slab.shape, Access::from(&slab)) != (part.shape, Access::from(part)) {
         return None;
     }
-    let Recipe { kind, operands } = old.recipe().filter(|recipe| !recipe.kind.is_write())?;
+    let Recipe { kind, operands } =
+        old.recipe().filter(|recipe| !recipe.kind.is_write() && !matches!(recipe.kind, Kind::Origin(_)))?;
     let (old_ends, old_parts) = match kind {
         Kind::Join(along, ends) if along == dim => (ends, operands),
         _ => ([extent].into(), Operands::from_iter([old.clone()])),

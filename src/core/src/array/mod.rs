@@ -3,6 +3,7 @@
 mod expression;
 mod joins;
 mod movement;
+mod origin;
 mod stored;
 mod write;
 
@@ -184,19 +185,16 @@ impl Array {
         if self.0.is_born_stored {
             return run::tidy(self.device());
         }
-        let is_costly = |node: &Named| Watch::is_large(node.pinned()) && node.pinned() > node.bytes();
         let (node, is_lazy) = {
             let mut contents = self.0.contents.lock();
             if contents.with_node(|node| node.is(Mark::Owed)) {
                 contents.own(self.shape());
             }
             let is_lazy = matches!(*contents, Contents::Lazy(_));
-            let is_unsettled =
-                |node: &Named| node.buffer().is_none() && (!is_lazy || node.is(Mark::Exposed) || is_costly(node));
+            let is_unsettled = |node: &Named| node.buffer().is_none() && (!is_lazy || node.is(Mark::Exposed));
             (contents.with_node(|node| is_unsettled(node).then(|| node.clone())), is_lazy)
         };
         if let Some(node) = node.filter(|_| !self.is_empty()) {
-            let watch = &self.device().pool().watch;
             if node.is(Mark::Exposed) {
                 drop(node);
                 return self.eval();
@@ -209,9 +207,18 @@ impl Array {
             } else if !is_lazy && !node.is(Mark::Pending) {
                 run::promise(&node)?;
             }
-            if node.buffer().is_none() && is_costly(&node) {
-                watch.claim(&node, Claim::Pinning);
-            }
+        }
+        self.watch()
+    }
+
+    /// The part of [`Array::settle`] that a result needs even if clients take it to be lazy: a bound on what it keeps alive.
+    #[inline]
+    pub fn watch(&self) -> Result<()> {
+        let is_costly = |node: &Named| Watch::is_large(node.pinned()) && node.pinned() > node.bytes();
+        let costly = |node: &Named| (node.buffer().is_none() && is_costly(node)).then(|| node.clone());
+        let node = self.0.contents.lock().with_node(costly);
+        if let Some(node) = node.filter(|_| !self.is_empty()) {
+            self.device().pool().watch.claim(&node, Claim::Pinning);
         }
         run::tidy(self.device())
     }

@@ -79,9 +79,7 @@ impl Array {
     }
 
     fn is_better_alone(&self, whole: &Named) -> bool {
-        self.len() < whole.shape.len()
-            && whole
-                .with_recipe(|own| own.is_some_and(|own| !matches!(own.kind, Kind::Fold(..)) && !own.kind.is_write()))
+        self.len() < whole.shape.len() && whole.with_recipe(|own| own.is_some_and(|own| !own.kind.needs_own_pass()))
     }
 
     /// Takes its stored root as its memory, unless another thread has stored or changed the array meanwhile.

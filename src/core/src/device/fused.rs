@@ -14,12 +14,33 @@ pub struct Scan {
     pub inclusive: bool,
 }
 
+/// Where the elements that a primitive makes go.
+#[derive(Clone, Copy)]
+pub enum Outlet<'a> {
+    Memory(&'a Buffer),
+    /// To a map, as its [`crate::Op::Given`]. The elements of both are in the same order.
+    Map(&'a Program, &'a [View]),
+}
+
+impl<'a> Outlet<'a> {
+    /// On a device that [takes no map](Fused::maps_in_primitives).
+    pub fn memory(self) -> &'a Buffer {
+        let Self::Memory(buffer) = self else { unreachable!("the device takes no map") };
+        buffer
+    }
+}
+
 /// No output overlaps memory that the program reads, except that a map may read the very element that it writes.
 pub trait Fused {
     /// Lets a device that compiles kernels see the maps and reductions that are to come, without running them.
     ///
     /// Their memory need not exist yet.
     fn rehearse(&'static self, _passes: &mut dyn FnMut()) {}
+
+    /// Whether an [`Outlet`] may be a map.
+    fn maps_in_primitives(&self) -> bool {
+        false
+    }
 
     /// Writes each of the program's results to its output, which has the program's shape and any strides.
     fn map(&'static self, program: &Program, outputs: &[View]) -> Result<()>;

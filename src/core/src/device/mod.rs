@@ -19,7 +19,7 @@ mod windows;
 
 pub use factorizations::{Factorizations, SMALL_SIDE, Stack, Triangular};
 pub use fourier::{Fft, FftKind, Fourier, Lines, Place};
-pub use fused::{Fused, Scan};
+pub use fused::{Fused, Outlet, Scan};
 pub use info::{Backend, DeviceInfo};
 pub use memory::{Event, Memory};
 pub use plans::{Plans, limit_plans};

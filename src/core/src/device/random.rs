@@ -1,6 +1,7 @@
 //! Random numbers.
 
-use crate::{Buffer, DType, Result};
+use super::Outlet;
+use crate::{DType, Result};
 
 /// A source of *tiles*: 256 blocks of four 32-bit words. A tile depends on the seed and on its *position*, which is
 /// the counter plus the number of its first element.
@@ -61,6 +62,6 @@ impl Draw {
 }
 
 pub trait Random {
-    /// Fills the front of `output`.
-    fn random(&'static self, draw: Draw, output: &Buffer) -> Result<()>;
+    /// Fills the front of the memory.
+    fn random(&'static self, draw: Draw, outlet: Outlet) -> Result<()>;
 }

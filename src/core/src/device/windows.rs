@@ -1,5 +1,6 @@
 //! Functions of the window around each element.
 
+use super::Outlet;
 use crate::{Buffer, DType, Result, Scalar, Shape, View};
 
 /// What lies beyond the ends of a dimension `a b c`.
@@ -93,7 +94,7 @@ pub trait Windows {
     /// Sums each window times the filter, reversed. Both are `S64`, or of one float type of 4 bytes or more.
     ///
     /// It does nothing if the one `B8` in `only_if` is zero. The device decides, so that the host need not wait.
-    fn convolve(&'static self, slide: &Slide, filter: Taps, only_if: Option<&Buffer>, output: &Buffer) -> Result<()>;
+    fn convolve(&'static self, slide: &Slide, filter: Taps, only_if: Option<&Buffer>, outlet: Outlet) -> Result<()>;
 
     /// The least or greatest real number under the `B8` mask, or in the whole window. NaN is skipped.
     fn extreme(&'static self, slide: &Slide, mask: Option<Taps>, greatest: bool, output: &Buffer) -> Result<()>;

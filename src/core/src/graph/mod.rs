@@ -7,4 +7,4 @@ mod node;
 pub(crate) use access::MIN_SIDE;
 pub use access::{Access, Edge, EdgeRule};
 pub(crate) use compose::{Misfit, Path};
-pub(crate) use node::{Kind, Mark, Named, Node, Operands, Recipe, Shared};
+pub(crate) use node::{Kind, Mark, Named, Node, Operands, Origin, Recipe, Shared};

@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, Ordering::Relaxed};
 use smallvec::SmallVec;
 
 use super::Access;
+use crate::device::Outlet;
 use crate::sync::{Counted, Once};
-use crate::{BinaryOp, Buffer, DType, DeviceRef, Latch, Layout, ReduceOp, Scalar, Shape, UnaryOp};
+use crate::{BinaryOp, Buffer, DType, DeviceRef, Latch, Layout, ReduceOp, Result, Scalar, Shape, UnaryOp};
 
 pub type Shared = Counted<Node>;
 pub type Operands = SmallVec<[Shared; 3]>;
@@ -38,11 +39,27 @@ pub enum Kind {
     Assign(Box<Layout>),
     /// The first operand, with the second's elements where the third numbers them. Those two broadcast to the shape.
     Scatter(Shape),
+    /// What a primitive makes of its stored operands.
+    Origin(Arc<Origin>),
     /// No node: a primitive that takes the operands' program.
     Consume,
 }
 
+pub struct Origin {
+    /// As a trace shows it.
+    pub name: &'static str,
+    pub run: Box<Primitive>,
+}
+
+/// It is given the operands' buffers.
+type Primitive = dyn Fn(&[Arc<Buffer>], Outlet) -> Result<()> + Send + Sync;
+
 impl Kind {
+    /// Whether the pass that stores it has a form of its own, so that no plain map can take it in.
+    pub fn needs_own_pass(&self) -> bool {
+        matches!(self, Self::Fold(..) | Self::Origin(_)) || self.is_write()
+    }
+
     pub fn is_write(&self) -> bool {
         matches!(self, Self::Assign(_) | Self::Scatter(_))
     }
@@ -107,7 +124,8 @@ impl Node {
             Kind::Assign(_) | Kind::Scatter(_) => Mark::Writes as u16,
             _ => 0,
         };
-        let (mut depth, mut pinned) = (0, 0usize);
+        // An origin is stored before anything that uses it.
+        let (mut depth, mut pinned) = (0, if matches!(kind, Kind::Origin(_)) { shape.len() * dtype.size() } else { 0 });
         for operand in &operands {
             if operand.is(Mark::Pending) {
                 operand.mark(Mark::Used);

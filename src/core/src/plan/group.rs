@@ -9,6 +9,8 @@ use crate::{ReduceOp, Shape};
 
 /// The most times that a pass goes over a line to fold it. Each stage makes a kernel longer.
 const MAX_STAGES: usize = 4;
+/// The most steps that go on from an origin. Its kernel repeats them for each of a thread's elements.
+const MAX_SEQUEL: usize = 48;
 /// How many passes back a value looks for one to join.
 const LOOK_BACK: usize = 16;
 
@@ -17,6 +19,8 @@ pub struct Group {
     pub space: Shape,
     /// What its reductions fold.
     pub dims: Option<Range<usize>>,
+    /// The entry whose primitive runs it.
+    pub origin: Option<usize>,
     /// The entries that it ends with, in order.
     pub sinks: Vec<usize>,
     /// Those, and all that it computes for them, in order.
@@ -100,6 +104,7 @@ impl Group {
         let group = Self {
             space: entry.space(),
             dims,
+            origin: matches!(entry.kind, Kind::Origin(_)).then_some(sink),
             sinks: vec![sink],
             reads: needs.aligned.iter().chain(&needs.moved).copied().chain(base).collect(),
             is_closed: is_ordered || base.is_some() || matches!(entry.kind, Kind::Consume),
@@ -113,8 +118,12 @@ impl Group {
 
     /// Whether it can compute `other` too, which goes on from `stage` of its reductions.
     fn takes(&self, outline: &Outline, other: &Self, is_related: bool, stage: usize, limits: Limits) -> bool {
-        if self.is_closed || other.is_closed {
+        if self.is_closed || other.is_closed || other.origin.is_some() {
             return false;
+        }
+        if self.origin.is_some() {
+            let is_plain = other.dims.is_none() && !other.is_uneven && self.space == other.space;
+            return is_plain && is_related && self.members.len() + other.members.len() <= MAX_SEQUEL;
         }
         let Some(dims) = self.dims.as_ref().or(other.dims.as_ref()) else { return self.space == other.space };
         let is_line = other.dims.is_none() && stage > 0 && other.space == self.space.collapsed(dims.clone());
@@ -152,7 +161,7 @@ impl Group {
     pub fn planes(&self, outline: &Outline) -> Option<usize> {
         let computed =
             self.members.iter().filter(|&&n| !outline[n].is_leaf() && !matches!(outline[n].kind, Kind::Move(_)));
-        let is_plain = self.sinks.iter().all(|&sink| outline[sink].is_plain());
+        let is_plain = self.origin.is_none() && self.sinks.iter().all(|&sink| outline[sink].is_plain());
         computed.filter(|_| is_plain).find_map(|&n| self.space.planes_beyond(&outline[n].shape))
     }
 

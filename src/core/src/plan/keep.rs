@@ -28,6 +28,7 @@ impl Kept {
                 Kind::Stored => {}
                 _ if entry.is_wanted => kept.keep(n, Reason::Wanted),
                 Kind::Fold(..) => kept.keep(n, Reason::Reduced),
+                Kind::Origin(_) => kept.keep(n, Reason::Originated),
                 _ => {}
             }
             if entry.kind.is_write() && !kept.has_memory(outline, entry.operands[0]) {

@@ -22,6 +22,8 @@ pub struct Piece {
     pub space: Shape,
     /// What it folds.
     pub dims: Option<Range<usize>>,
+    /// The entry whose primitive runs it.
+    pub origin: Option<usize>,
     pub code: Counted<Code>,
     pub scalars: Vec<Source>,
     pub buffers: Vec<usize>,
@@ -148,8 +150,17 @@ impl<'a> Builder<'a> {
     }
 
     fn finish(self) -> Piece {
-        let Self { space, dims, steps, results, scalars, buffers, accesses, outputs, .. } = self;
-        Piece { space, dims, code: Code::new(steps, results), scalars, buffers, accesses, outputs }
+        let Self { group, space, dims, steps, results, scalars, buffers, accesses, outputs, .. } = self;
+        Piece {
+            space,
+            dims,
+            origin: group.origin,
+            code: Code::new(steps, results),
+            scalars,
+            buffers,
+            accesses,
+            outputs,
+        }
     }
 
     fn write(&mut self, region: &Region, written: &[usize]) -> Result<(), Obstacle> {
@@ -187,6 +198,7 @@ impl<'a> Builder<'a> {
         let value = match entry.kind {
             _ if self.is_in_memory(n) => self.load(frame, n, &Access::packed(entry.shape), None)?,
             Kind::Scalar(_) => self.scalar(Source::Entry(n), entry.dtype),
+            Kind::Origin(_) => self.step(entry.dtype, Op::Given),
             Kind::Position(_) | Kind::Move(_) | Kind::Gather | Kind::Join(..) | Kind::PlaneSum(..) => {
                 self.movement(frame, n)?
             }

@@ -17,7 +17,8 @@ pub fn passes(outline: &Outline, kept: &Kept, groups: &[Group]) -> Result<Plan, 
     for (number, group) in groups.iter().enumerate() {
         let is_needed_later = |n: usize| outlives[n] || last_uses[n] > number;
         // What only its own pass goes on from is never written.
-        let is_means = |sink: usize| matches!(kept.reason(sink), Some(Reason::Reduced | Reason::Repeated));
+        let is_means =
+            |sink: usize| matches!(kept.reason(sink), Some(Reason::Reduced | Reason::Originated | Reason::Repeated));
         let is_written = |&sink: &usize| !is_means(sink) || is_needed_later(sink);
         let written: Vec<usize> = group.sinks.iter().copied().filter(is_written).collect();
         let pieces = lower(outline, kept, group, &written)?;

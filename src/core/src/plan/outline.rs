@@ -81,6 +81,7 @@ impl Outline {
                 Kind::Scatter(_) => (12, 0),
                 Kind::Consume => (13, 0),
                 Kind::PlaneSum(dim, count) => (14, dim + MAX_RANK * count),
+                Kind::Origin(_) => (15, 0),
             };
             let facts = [entry.is_wanted, entry.is_held, entry.is_watched, entry.is_orphan];
             let facts = facts.into_iter().fold(0, |bits, fact| 2 * bits + u8::from(fact));
@@ -90,7 +91,9 @@ impl Outline {
             match &entry.kind {
                 // Their shapes follow from their operands'.
                 Kind::Scalar(_) | Kind::Cast | Kind::Unary(_) | Kind::Binary(_) | Kind::Select | Kind::Gather => {}
-                Kind::Stored | Kind::Consume | Kind::PlaneSum(..) => describe_shape(&entry.shape, key),
+                Kind::Stored | Kind::Consume | Kind::PlaneSum(..) | Kind::Origin(_) => {
+                    describe_shape(&entry.shape, key)
+                }
                 Kind::Position(access) | Kind::Move(access) => {
                     describe_shape(&entry.shape, key);
                     key.push(if self.load(n).is_some() { self.twin(n) } else { access.offset } as u64);
@@ -129,12 +132,12 @@ fn describe_shape(shape: &Shape, key: &mut Vec<u64>) {
 impl Entry {
     /// Whether it costs its users no more than a load would.
     pub fn is_leaf(&self) -> bool {
-        self.operands.is_empty()
+        matches!(self.kind, Kind::Stored | Kind::Scalar(_) | Kind::Position(_))
     }
 
     /// Whether it reads its operands at other places than its own; operand `n`, at least.
     pub fn moves(&self, n: usize) -> bool {
-        matches!(self.kind, Kind::Move(_) | Kind::Join(..) | Kind::PlaneSum(..))
+        matches!(self.kind, Kind::Move(_) | Kind::Join(..) | Kind::PlaneSum(..) | Kind::Origin(_))
             || matches!(self.kind, Kind::Gather) && n == 0
     }
 

@@ -10,6 +10,8 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use smallvec::SmallVec;
 pub use transposition::{Axis, Transposition};
 
+use crate::device::Outlet;
+use crate::graph::Origin;
 use crate::plan::Reason;
 use crate::sync::Counted;
 use crate::{
@@ -47,12 +49,14 @@ pub enum Op {
     /// The total of the element's line, in a program for [`crate::device::Fused::reduce`]. The second value is the label
     /// of [`ReduceOp::Least`], and otherwise the first again.
     Fold(ReduceOp, Value, Value),
+    /// The element that a primitive has made, in a program for [`Outlet::Map`].
+    Given,
 }
 
 impl Op {
     pub fn operands(&self) -> impl Iterator<Item = Value> + use<> {
         let (values, count) = match *self {
-            Self::Scalar(_) | Self::Load { .. } | Self::Position { .. } => ([0; 3], 0),
+            Self::Scalar(_) | Self::Load { .. } | Self::Position { .. } | Self::Given => ([0; 3], 0),
             Self::Gather { index: a, .. } | Self::Cast(a) | Self::Unary(_, a) => ([a, 0, 0], 1),
             Self::Binary(_, a, b) | Self::Fold(_, a, b) => ([a, b, 0], 2),
             Self::Select(a, b, c) => ([a, b, c], 3),
@@ -63,7 +67,7 @@ impl Op {
     /// The same operation on other values.
     pub fn renumbered(self, mut new: impl FnMut(Value) -> Value) -> Self {
         match self {
-            Self::Scalar(_) | Self::Load { .. } | Self::Position { .. } => self,
+            Self::Scalar(_) | Self::Load { .. } | Self::Position { .. } | Self::Given => self,
             Self::Gather { buffer, index } => Self::Gather { buffer, index: new(index) },
             Self::Cast(a) => Self::Cast(new(a)),
             Self::Unary(op, a) => Self::Unary(op, new(a)),
@@ -155,7 +159,18 @@ impl Program {
     /// A trace shows a pass with the least bytes that it must move, and why it takes in no more.
     #[inline]
     fn span(&self, primitive: &str, reason: Reason, written: impl FnOnce() -> usize) -> Option<trace::Span> {
-        let read = trace::is_on().then(|| self.bytes_read())?;
+        self.span_reading(0, primitive, reason, written)
+    }
+
+    #[inline]
+    fn span_reading(
+        &self,
+        others: usize,
+        primitive: &str,
+        reason: Reason,
+        written: impl FnOnce() -> usize,
+    ) -> Option<trace::Span> {
+        let read = trace::is_on().then(|| self.bytes_read() + others)?;
         let span = trace::span("pass", primitive)?.with_text("shape", self.shape).with("steps", self.steps.len());
         Some(span.with("bytes read", read).with("bytes written", written()).with_text("ends because", reason.text()))
     }
@@ -181,6 +196,27 @@ impl Program {
     pub(crate) fn reduce(&self, device: DeviceRef, dims: Range<usize>, outputs: &[View], reason: Reason) -> Result<()> {
         let _span = self.span("reduce", reason, || self.bytes_written(outputs));
         device.reduce(self, dims, outputs)
+    }
+
+    /// Runs it on what `origin` makes of `inputs`.
+    pub(crate) fn map_from(
+        &self,
+        origin: &Origin,
+        inputs: &[Arc<Buffer>],
+        outputs: &[View],
+        why: Reason,
+    ) -> Result<()> {
+        let others = inputs.iter().filter(|input| !self.buffers.iter().any(|own| Arc::ptr_eq(own, input)));
+        let _span = self
+            .span_reading(others.map(|input| input.bytes()).sum(), origin.name, why, || self.bytes_written(outputs));
+        (origin.run)(inputs, self.outlet(outputs))
+    }
+
+    pub(crate) fn outlet<'a>(&'a self, outputs: &'a [View]) -> Outlet<'a> {
+        match (&self.steps[..], outputs) {
+            ([_given], [output]) => Outlet::Memory(&output.buffer),
+            _ => Outlet::Map(self, outputs),
+        }
     }
 
     pub(crate) fn scatter(&self, device: DeviceRef, output: &Buffer) -> Result<()> {

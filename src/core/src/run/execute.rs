@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::listing::Listing;
-use crate::graph::{Kind, Mark};
+use crate::graph::{Kind, Mark, Origin};
 use crate::plan::{Entry, Pass, Piece, Plan, Reason, Source, Target};
 use crate::{Address, Buffer, DType, DeviceRef, Layout, Program, Result, Scalar, Shape, View};
 
@@ -34,12 +34,18 @@ pub fn execute(device: DeviceRef, plan: &Plan, listing: &mut Listing, is_alone: 
                         |n: usize| Arc::clone(&buffers[entries.iter().take_while(|&&other| other != n).count()]);
                     let outputs: SmallVec<[View; 2]> =
                         piece.outputs.iter().map(|&(n, layout)| View { buffer: buffer(n), layout }).collect();
-                    match &piece.dims {
-                        Some(dims) => bind(piece, listing).reduce(device, dims.clone(), &outputs, pass.reason)?,
-                        None => bind(piece, listing).map(device, &outputs, pass.reason)?,
+                    let program = bind(piece, listing);
+                    match (&piece.dims, origin(piece, listing)) {
+                        (Some(dims), _) => program.reduce(device, dims.clone(), &outputs, pass.reason)?,
+                        (_, Some((origin, inputs))) => program.map_from(origin, &inputs, &outputs, pass.reason)?,
+                        _ => program.map(device, &outputs, pass.reason)?,
                     }
                 }
                 entries.iter().zip(buffers).for_each(|(&n, buffer)| listing.node(n).become_stored(buffer));
+                // Its array may have gone while it waited, and then no memory was counted as lost.
+                if let Some(n) = pass.pieces[0].origin.filter(|&n| !listing.node(n).is_named()) {
+                    device.pool().watch.lose_name(listing.node(n));
+                }
             }
             Target::Write { entry, base, is_spare } => {
                 let (old, Entry { dtype, shape, .. }) = (listing.buffer(base), &listing.outline[base]);
@@ -76,11 +82,19 @@ fn rehearse(device: DeviceRef, pass: &Pass, listing: &Listing) {
             View { buffer: buffer(n), layout: Layout { offset: layout.offset.wrapping_add(offset), ..layout } }
         };
         let (program, outputs) = (bind_to(piece, listing, buffer), piece.outputs.iter().map(view).collect::<Vec<_>>());
-        _ = match &piece.dims {
-            Some(dims) => device.reduce(&program, dims.clone(), &outputs),
-            None => device.map(&program, &outputs),
+        _ = match (&piece.dims, origin(piece, listing)) {
+            (Some(dims), _) => device.reduce(&program, dims.clone(), &outputs),
+            (_, Some((origin, inputs))) => (origin.run)(&inputs, program.outlet(&outputs)),
+            _ => device.map(&program, &outputs),
         };
     }
+}
+
+/// The primitive that runs a piece, and its inputs.
+#[inline]
+fn origin<'a>(piece: &Piece, listing: &'a Listing) -> Option<(&'a Origin, Vec<Arc<Buffer>>)> {
+    let Entry { kind: Kind::Origin(origin), operands, .. } = &listing.outline[piece.origin?] else { return None };
+    Some((origin, operands.iter().map(|&n| Arc::clone(listing.buffer(n))).collect()))
 }
 
 #[inline]

@@ -99,6 +99,15 @@ pub fn defer(node: &Shared) -> Result<()> {
     })
 }
 
+/// The same for an origin. Only the newest waits, since a plan would hold all their results at once.
+pub fn defer_origin(node: &Shared) -> Result<()> {
+    let is_origin = |node: &Shared| node.with_recipe(|own| own.is_some_and(|own| matches!(own.kind, Kind::Origin(_))));
+    if at_desk(|desk| desk.pending.iter().any(is_origin)) {
+        store(node.device, &[])?;
+    }
+    defer(node)
+}
+
 /// Notes that clients take a node to be stored. It will be if they look, or if many such gather.
 pub fn promise(node: &Shared) -> Result<()> {
     if node.device.pool().watch.claim(node, Claim::Promised) < MAX_PROMISED { Ok(()) } else { catch_up(node.device) }

@@ -7,7 +7,7 @@ mod layer;
 mod network;
 mod tile;
 
-use ferrofire_core::device::{Comparison, Layer, Pass, Slide, Taps, Windows};
+use ferrofire_core::device::{Comparison, Layer, Outlet, Pass, Slide, Taps, Windows};
 use ferrofire_core::{Buffer, DType, Result};
 use num_complex::{Complex32, Complex64};
 
@@ -34,12 +34,12 @@ macro_rules! with_pixel {
 }
 
 impl Windows for Cpu {
-    fn convolve(&'static self, slide: &Slide, filter: Taps, only_if: Option<&Buffer>, output: &Buffer) -> Result<()> {
+    fn convolve(&'static self, slide: &Slide, filter: Taps, only_if: Option<&Buffer>, outlet: Outlet) -> Result<()> {
         // SAFETY: nothing writes an input.
         if only_if.is_some_and(|flag| unsafe { Elements::<u8>::of(flag).slice(0..1) } == [0]) {
             return Ok(());
         }
-        with_type!(@match slide.dtype, T, fold::convolve::<T, { lanes::<T>() }>(slide, filter, output);
+        with_type!(@match slide.dtype, T, fold::convolve::<T, { lanes::<T>() }>(slide, filter, outlet.memory());
             S64 => i64, F32 => f32, F64 => f64, C32 => Complex32, C64 => Complex64)
     }
 

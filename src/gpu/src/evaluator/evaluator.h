@@ -12,7 +12,8 @@
 // Gives Results, in which result n of each neighbour is rn[lane], of the type Rn.
 #define EVALUATE(before, within, after) evaluate(PROGRAM_ARGUMENTS, before, within, after)
 // Where the program folds, it also takes the totals of the neighbours' lines, as Known. For step n those are
-// totaln[lane], and the Results have its operands as valuen[lane] and labeln[lane].
+// totaln[lane], and the Results have its operands as valuen[lane] and labeln[lane]. Where it goes on from a
+// primitive, it takes that one's element instead.
 #define EVALUATE_KNOWING(known, before, within, after) evaluate(PROGRAM_ARGUMENTS, before, within, after, known)
 // The same as EVALUATE, into an element of an array. Mesa (22.3 and 25.0) assigns a whole struct there wrongly.
 #define EVALUATE_INTO(kept, before, within, after) \

@@ -56,7 +56,12 @@ impl Evaluator<'_> {
 
     /// Every load comes before any arithmetic, so that they all wait for memory together.
     fn define_evaluate(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let known = if self.folds().next().is_some() { ", Known known" } else { "" };
+        let known = self.program.steps.iter().find_map(|step| match step.op {
+            Op::Fold(..) => Some(", Known known".into()),
+            Op::Given => Some(format!(", {} given", step.dtype)),
+            _ => None,
+        });
+        let known = known.unwrap_or_default();
         writeln!(f, "INLINE Results evaluate(PROGRAM_PARAMETERS, {INDICES}{known}) {{")?;
         self.find_coordinates(f)?;
         for (a, access) in self.program.accesses.iter().enumerate() {
@@ -180,7 +185,9 @@ impl Evaluator<'_> {
             Op::Load { access, .. } if self.lanes_of(access) == 1 => format!("loaded{n}.lanes[0]"),
             Op::Load { access, .. } => match self.lane_nudge(access).map(|nudge| format!("(lane + {})", nudge as i8)) {
                 None => format!("loaded{n}.lanes[lane]"),
-                Some(at) => format!("(u32){at} < WIDTH ? loaded{n}.lanes[{at} & (WIDTH - 1)] : loaded{n}_beyond.lanes[0]"),
+                Some(at) => {
+                    format!("(u32){at} < WIDTH ? loaded{n}.lanes[{at} & (WIDTH - 1)] : loaded{n}_beyond.lanes[0]")
+                }
             },
             Op::Position { access: a } => match self.lane_stride(a) {
                 Stride::Zero => format!("inside{a} ? at{a} : 0"),
@@ -195,6 +202,7 @@ impl Evaluator<'_> {
             Op::Binary(op, a, b) => binary(op, dtype, a, b),
             Op::Select(condition, a, b) => format!("v{condition} ? v{a} : v{b}"),
             Op::Fold(..) => format!("known.total{n}[lane]"),
+            Op::Given => "given".into(),
         }
     }
 }

@@ -34,6 +34,10 @@ impl Fused for Gpu {
         Gpu::rehearse(self, passes);
     }
 
+    fn maps_in_primitives(&self) -> bool {
+        true
+    }
+
     fn holds_lines(&self, shape: &Shape, dims: Range<usize>, size: usize) -> bool {
         reduce::holds_lines(self, shape, dims, size)
     }

@@ -8,8 +8,8 @@ mod rehearsal;
 use std::fmt;
 use std::sync::LazyLock;
 
-use ferrofire_core::device::Memory;
-use ferrofire_core::{Buffer, DType, Error, Result, ensure, trace};
+use ferrofire_core::device::{Memory, Outlet};
+use ferrofire_core::{Buffer, DType, Error, MAX_RANK, Result, ensure, trace};
 use smallvec::SmallVec;
 
 pub use arguments::{Argument, Arguments, Divisor};
@@ -112,6 +112,18 @@ impl<'a> Call<'a> {
     pub fn program(&mut self, evaluator: &'a Evaluator<'a>) -> &mut Self {
         self.evaluator = Some(evaluator);
         self
+    }
+
+    /// [`Call::launch`] for a kernel whose last parameter is the `OUTLET` of `outlet.h`.
+    pub fn launch_to(mut self, outlet: Outlet, groups: usize) -> Result<()> {
+        self.define("MAPPED", matches!(outlet, Outlet::Map(..)));
+        match outlet {
+            Outlet::Memory(output) => self.arg(output).launch(groups),
+            Outlet::Map(program, outputs) => {
+                let evaluator = Evaluator::new(self.gpu, program, 0..MAX_RANK, 1, outputs);
+                Call { evaluator: Some(&evaluator), ..self }.launch(groups)
+            }
+        }
     }
 
     /// Queues `groups` groups of [`Gpu::group_size`] threads.

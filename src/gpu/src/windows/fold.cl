@@ -33,7 +33,7 @@
 #endif
 
 KERNEL fold(CONDITION SLIDE_PARAMETERS, s64 window0, s64 window1, s64 window2, GLOBAL const TAP *RESTRICT taps,
-            s64 taps_offset, s64 taps_stride1, s64 taps_stride2, s64 taps_stride3) {
+            s64 taps_offset, s64 taps_stride1, s64 taps_stride2, s64 taps_stride3, OUTLET) {
     SHARED T staged[STAGED];
     SHARED WEIGHT weights[PIECE] ALIGNED(16);
 #if CONDITIONAL
@@ -86,5 +86,5 @@ KERNEL fold(CONDITION SLIDE_PARAMETERS, s64 window0, s64 window1, s64 window2, G
         if ((x += PIECE_ROWS) >= window0) x = 0, y += PIECE_COLUMNS;
         if (y >= window1) y = 0, k++;
     }
-    EACH(n, RUN) STORE_RESULT(n, totals[n])
+    EMIT(totals, RUN, first, APART, HAS_RESULT);
 }

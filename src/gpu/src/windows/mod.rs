@@ -1,6 +1,6 @@
 //! Functions of the window around each element, from tiles in shared memory.
 
-use ferrofire_core::device::{Border, Layer, Memory, Pass, Slide, Taps, Windows};
+use ferrofire_core::device::{Border, Layer, Memory, Outlet, Pass, Slide, Taps, Windows};
 use ferrofire_core::{Buffer, DType, Result, Scalar, Shape};
 
 use crate::Gpu;
@@ -8,7 +8,12 @@ use crate::kernel::{Call, Divisor, Source};
 
 static FOLD: Source = Source {
     name: "fold",
-    text: concat!(include_str!("../products/sum.h"), include_str!("tile.h"), include_str!("fold.cl")),
+    text: concat!(
+        include_str!("../products/sum.h"),
+        include_str!("../evaluator/outlet.h"),
+        include_str!("tile.h"),
+        include_str!("fold.cl")
+    ),
 };
 static RANKED: Source = Source { name: "ranked", text: concat!(include_str!("tile.h"), include_str!("ranked.cl")) };
 
@@ -23,14 +28,14 @@ const CACHED_PATCHES: usize = 48 << 20;
 const FEW_CHANNELS: usize = 32;
 
 impl Windows for Gpu {
-    fn convolve(&'static self, slide: &Slide, filter: Taps, only_if: Option<&Buffer>, output: &Buffer) -> Result<()> {
+    fn convolve(&'static self, slide: &Slide, filter: Taps, only_if: Option<&Buffer>, outlet: Outlet) -> Result<()> {
         self.groups.fit(|| {
             let mut call = self.kernel(&FOLD);
             call.define("CONVOLVE", true).define("CONDITIONAL", only_if.is_some());
             if let Some(flag) = only_if {
                 call.arg(flag);
             }
-            self.fold_windows(&mut call, slide, filter, output)
+            self.fold_windows(call, slide, filter, outlet)
         })
     }
 
@@ -40,7 +45,7 @@ impl Windows for Gpu {
             call.define("CONVOLVE", false).define("CONDITIONAL", false);
             call.define("MASKED", mask.is_some()).define("GREATEST", greatest);
             let unread = Taps { buffer: &slide.input.buffer, offset: 0, batch_strides: [0; 3] };
-            self.fold_windows(&mut call, slide, mask.unwrap_or(unread), output)
+            self.fold_windows(call, slide, mask.unwrap_or(unread), Outlet::Memory(output))
         })
     }
 
@@ -53,8 +58,8 @@ impl Windows for Gpu {
         self.groups.fit(|| {
             let ([rows, columns, _], mut call) = (slide.window, self.kernel(&RANKED));
             call.define("RANK", rank).define("LEVELS", (rows * columns).next_power_of_two().ilog2() as usize);
-            let tiles = self.tile(&mut call, slide, [rows, columns], false, output);
-            call.launch(tiles)
+            let tiles = self.tile(&mut call, slide, [rows, columns], false);
+            call.arg(output).launch(tiles)
         })
     }
 
@@ -81,23 +86,23 @@ fn suits_products(layer: &Layer, pass: Pass) -> bool {
 }
 
 impl Gpu {
-    fn fold_windows(&self, call: &mut Call, slide: &Slide, taps: Taps, output: &Buffer) -> Result<()> {
+    fn fold_windows(&self, mut call: Call, slide: &Slide, taps: Taps, outlet: Outlet) -> Result<()> {
         let ([rows, columns, planes], dtype) = (slide.window, slide.dtype);
         let longest = if rows.min(columns) == 1 { PIECE_LINE.min(LINE_BYTES / dtype.size()) } else { PIECE_SIDE };
         let piece = [rows, columns].map(|side| side.div_ceil(side.div_ceil(longest)));
         call.define("SUM", dtype).define("REAL", dtype.real()).define("COMPLEX", dtype.is_complex());
         call.define("WHOLE", rows.is_multiple_of(piece[0]) && columns.is_multiple_of(piece[1]));
         call.define("SINGLE", piece == [rows, columns] && planes == 1);
-        let tiles = self.tile(call, slide, piece, taps.batch_strides[0] != 0, output);
+        let tiles = self.tile(&mut call, slide, piece, taps.batch_strides[0] != 0);
         call.arg(rows as i64).arg(columns as i64).arg(planes as i64).arg(taps.buffer).arg(taps.offset as i64);
         for stride in taps.batch_strides {
             call.arg(stride as i64);
         }
-        call.launch(tiles)
+        call.launch_to(outlet, tiles)
     }
 
     /// Gives the call what `tile.h` needs, and counts the tiles. Columns that are `separate` share none.
-    fn tile(&self, call: &mut Call, slide: &Slide, piece: [usize; 2], separate: bool, output: &Buffer) -> usize {
+    fn tile(&self, call: &mut Call, slide: &Slide, piece: [usize; 2], separate: bool) -> usize {
         let (&Slide { dtype, border, shape, starts, .. }, layout) = (slide, &slide.input.layout);
         let (threads, is_linear) =
             (self.group_size(), separate || slide.window[1] == 1 && shape[1] < 4 && shape[0] > 64);
@@ -115,7 +120,7 @@ impl Gpu {
         call.define("DOWN", down).define("RUN", run).define("PIECE_ROWS", piece[0]).define("PIECE_COLUMNS", piece[1]);
         call.define("CLAMP", border == Border::Clamp).define("REFLECT", border == Border::Reflect);
 
-        call.arg(output).arg(&*slide.input.buffer).arg(layout.offset as i64);
+        call.arg(&*slide.input.buffer).arg(layout.offset as i64);
         let extents = [0, 1, 2].map(|dim| layout.shape[dim] as isize);
         for &number in layout.strides[1..4].iter().chain(&extents).chain(&starts) {
             call.arg(number as i64);

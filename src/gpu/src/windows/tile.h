@@ -22,21 +22,21 @@
 #endif
 
 #define SLIDE_PARAMETERS \
-    GLOBAL T *RESTRICT output, GLOBAL const T *RESTRICT input, s64 offset, s64 stride1, s64 stride2, s64 stride3, \
-    s64 extent0, s64 extent1, s64 extent2, s64 start0, s64 start1, s64 start2, s64 rows, s64 columns, Divisor down, \
-    Divisor across, Divisor deep, T outside
+    GLOBAL const T *RESTRICT input, s64 offset, s64 stride1, s64 stride2, s64 stride3, s64 extent0, s64 extent1, \
+    s64 extent2, s64 start0, s64 start1, s64 start2, s64 rows, s64 columns, Divisor down, Divisor across, Divisor deep, \
+    T outside
 
 // The tile's first result is at (top, left, z, w).
 #define LOCATE_TILE \
     const u32 strip = quotient(GROUP, down), sheet = quotient(strip, across), w = quotient(sheet, deep); \
     const s64 top = (s64)(GROUP - strip * down.value) * HEIGHT, left = (s64)(strip - sheet * across.value) * BREADTH; \
     const s64 z = sheet - w * deep.value; \
-    input += offset + w * stride3; \
-    output += (sheet * columns + left + OWN_COLUMN) * rows + top + OWN_ROW;
+    const s64 first = (sheet * columns + left + OWN_COLUMN) * rows + top + OWN_ROW; \
+    input += offset + w * stride3;
 
-#define STORE_RESULT(n, value) \
-    if (top + OWN_ROW + (LINEAR ? n * DOWN : 0) < rows && left + OWN_COLUMN + (LINEAR ? 0 : n) < columns) \
-        output[n * (LINEAR ? DOWN : rows)] = value;
+// The thread's results are numbered from `first` on, so far apart.
+#define APART (LINEAR ? DOWN : rows)
+#define HAS_RESULT(n) (top + OWN_ROW + (LINEAR ? n * DOWN : 0) < rows && left + OWN_COLUMN + (LINEAR ? 0 : n) < columns)
 
 // The coordinate that `at` reads, or -1 for the constant.
 INLINE s64 source(s64 at, s64 extent) {

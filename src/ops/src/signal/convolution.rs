@@ -1,14 +1,14 @@
 //! Convolution by sums over windows, and the choice between that and FFTs.
 
 use ferrofire_core::DType::{self, S64, U64};
-use ferrofire_core::device::{Border, Slide, Taps};
-use ferrofire_core::{Array, Buffer, Layout, Result, Scalar, Shape, ensure};
+use ferrofire_core::device::{Border, Outlet, Slide, Taps};
+use ferrofire_core::{Array, Buffer, Layout, Result, Scalar, Shape, View, ensure};
 
 use super::batch::{Batch, Extent, result_type, sum_type};
 use super::fft_convolve::{by_spectra, denoised, would_spread};
 use crate::check::{self, RANK};
 use crate::expr::Formula;
-use crate::windows::columns;
+use crate::windows::with_columns;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Domain {
@@ -45,7 +45,9 @@ pub fn convolve(signal: &Array, filter: &Array, rank: usize, extent: Extent, dom
         Domain::Fastest if is_long => {
             let result = denoised(&by_spectra(signal, filter, &batch)?, rank).cast(working).done()?.copy()?;
             let is_spoilt = would_spread(signal, filter, rank)?.copy()?.stored()?;
-            sum_into(&result, signal, filter, &batch, Some(&is_spoilt.buffer)).map(|()| result)?
+            let ([signal, filter], output) = (operands(signal, filter, working)?, result.stored()?.buffer);
+            let views = [signal.stored()?, filter.stored()?];
+            sum_into(Outlet::Memory(&output), views, &batch, working, Some(&is_spoilt.buffer)).map(|()| result)?
         }
         _ => sums(signal, filter, &batch, working)?,
     };
@@ -93,18 +95,26 @@ fn finished(sums: &Array, dtype: DType) -> Result<Array> {
     if (sums.dtype(), dtype) == (S64, U64) { sums.convert(U64) } else { sums.expr().nearest(dtype).done() }
 }
 
-fn sums(signal: &Array, filter: &Array, batch: &Batch, dtype: DType) -> Result<Array> {
-    let result = Array::uninitialized(signal.device(), dtype, batch.shape)?;
-    sum_into(&result, signal, filter, batch, None).map(|()| result)
+fn sums(signal: &Array, filter: &Array, &batch: &Batch, dtype: DType) -> Result<Array> {
+    let (form, [signal, filter]) = ((signal.device(), dtype, batch.shape), operands(signal, filter, dtype)?);
+    Array::originate("convolve", form, [&signal, &filter], move |views, outlet| {
+        sum_into(outlet, views, &batch, dtype, None)
+    })
 }
 
-fn sum_into(result: &Array, signal: &Array, filter: &Array, batch: &Batch, only_if: Option<&Buffer>) -> Result<()> {
-    let (&Batch { rank, shape, starts, repeats_edges }, dtype) = (batch, result.dtype());
-    let mut input = columns(&signal.expr().cast(dtype).done()?)?;
-    for dim in (rank..RANK).filter(|&dim| signal.shape()[dim] == 1) {
+/// In the type of the sums, and laid out as a device needs them.
+fn operands(signal: &Array, filter: &Array, dtype: DType) -> Result<[Array; 2]> {
+    let (signal, filter) = (signal.expr().cast(dtype).done()?, filter.expr().cast(dtype).done()?);
+    Ok([with_columns(signal)?, if filter.layout().is_contiguous() { filter } else { filter.copy()? }])
+}
+
+fn sum_into(outlet: Outlet, views: [View; 2], batch: &Batch, dtype: DType, only_if: Option<&Buffer>) -> Result<()> {
+    let (&Batch { rank, shape, starts, repeats_edges }, [mut input, weights]) = (batch, views);
+    let (device, extents) = (input.buffer.device(), input.layout.shape);
+    for dim in (rank..RANK).filter(|&dim| extents[dim] == 1) {
         (input.layout.shape, input.layout.strides[dim]) = (input.layout.shape.with(dim, shape[dim])?, 0);
     }
-    let (weights, packed) = (filter.expr().cast(dtype).done()?.contiguous()?, Layout::packed(filter.shape()));
+    let packed = Layout::packed(weights.layout.shape);
     let batch_strides =
         [1, 2, 3].map(|dim| if dim < rank || packed.shape[dim] == 1 { 0 } else { packed.strides[dim] as usize });
     let taps = Taps { buffer: &weights.buffer, offset: weights.layout.offset, batch_strides };
@@ -112,5 +122,5 @@ fn sum_into(result: &Array, signal: &Array, filter: &Array, batch: &Batch, only_
     let starts = [0, 1, 2].map(|dim| starts[dim] as isize + 1 - window[dim] as isize);
     let border = if repeats_edges { Border::Clamp } else { Border::Constant(Scalar::from_integer(dtype, 0)) };
     let slide = Slide { dtype, input, border, window, starts, shape };
-    result.device().convolve(&slide, taps, only_if, &result.stored()?.buffer)
+    device.convolve(&slide, taps, only_if, outlet)
 }

@@ -11,10 +11,14 @@ use ferrofire_core::{Array, MAX_RANK, Result, Shape, View, ensure};
 
 use crate::check;
 
-/// Its own memory if its columns are contiguous, else a copy.
+/// The array if its columns are contiguous, else a copy.
+pub(crate) fn with_columns(array: Array) -> Result<Array> {
+    let layout = array.layout();
+    if layout.shape[0] == 1 || layout.strides[0] == 1 { Ok(array) } else { array.copy() }
+}
+
 pub(crate) fn columns(array: &Array) -> Result<View> {
-    let view = array.stored()?;
-    if view.layout.shape[0] == 1 || view.layout.strides[0] == 1 { Ok(view) } else { array.copy()?.stored() }
+    with_columns(array.clone())?.stored()
 }
 
 /// A window around each element. An even one has more elements before it than after.

@@ -4,10 +4,10 @@ use ferrofire_core::UnaryOp;
 use ferrofire_ops::elementwise::{self, Unary};
 use ferrofire_ops::sparse::Matrix;
 
-use super::lazily;
+use super::{lazily, publish_lazy};
 use crate::af::defines::{af_array, af_dtype, af_err};
 use crate::arg::{Enum, Out, array};
-use crate::call::{answer, publish};
+use crate::call::answer;
 use crate::matrix;
 
 fn unary(name: &str, function: Unary, out: Out<af_array>, input: af_array) -> af_err {
@@ -19,7 +19,7 @@ fn unary(name: &str, function: Unary, out: Out<af_array>, input: af_array) -> af
 #[unsafe(no_mangle)]
 pub extern "C" fn af_cast(out: Out<af_array>, r#in: af_array, r#type: Enum<af_dtype>) -> af_err {
     answer("af_cast", out, || match matrix::input("in", r#in)? {
-        Matrix::Dense(array) => elementwise::cast(&array, r#type.get("type")?).map(publish),
+        Matrix::Dense(array) => elementwise::cast(&array, r#type.get("type")?).and_then(publish_lazy),
         Matrix::Sparse(sparse) => sparse.cast(r#type.get("type")?).map(Matrix::Sparse).map(matrix::publish),
     })
 }

@@ -39,7 +39,7 @@ pub fn takes(code: &Code, step: Value) -> bool {
             Op::Binary(Mod | Pow | Remainder | Atan2 | Hypot | Complex, ..) => false,
             Op::Binary(_, a, _) | Op::Gather { index: a, .. } => is_number(dtype(a)) && is_number(own),
             Op::Select(..) => is_number(own),
-            Op::Scalar(_) | Op::Load { .. } | Op::Position { .. } | Op::Fold(..) => false,
+            Op::Scalar(_) | Op::Load { .. } | Op::Position { .. } | Op::Fold(..) | Op::Given => false,
         }
 }
 

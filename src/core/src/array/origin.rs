@@ -1,0 +1,51 @@
+//! Primitives that wait a moment, so that the arithmetic on their results can run inside their kernels.
+
+use std::sync::Arc;
+
+use super::Array;
+use crate::device::Outlet;
+use crate::graph::{Kind, Node, Origin};
+use crate::run::{self, Watch};
+use crate::{Buffer, DType, DeviceRef, Result, Shape, View};
+
+/// A result of over this share of the device's memory is made at once, so that its own call hears if there is no room.
+const LARGEST_SHARE: usize = 16;
+
+impl Array {
+    /// Whether a result of so many bytes is worth a wait. A client's manager would notice one.
+    pub fn may_wait(device: DeviceRef, bytes: usize) -> bool {
+        Watch::is_large(bytes)
+            && device.maps_in_primitives()
+            && bytes <= device.info().memory / LARGEST_SHARE
+            && device.pool().manager.get().is_none()
+    }
+
+    /// The packed elements that `primitive` makes of the inputs' memory: at once, unless it [may wait](Self::may_wait).
+    pub fn originate<const N: usize>(
+        name: &'static str,
+        (device, dtype, shape): (DeviceRef, DType, Shape),
+        inputs: [&Self; N],
+        primitive: impl Fn([View; N], Outlet) -> Result<()> + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let mut parts = inputs.map(|_| None);
+        for (part, input) in parts.iter_mut().zip(inputs) {
+            // Another thread may write to it meanwhile.
+            while part.is_none() {
+                input.stored()?;
+                *part = Some(input.snapshot()).filter(|(node, _)| node.buffer().is_some());
+            }
+        }
+        let parts = parts.map(|part| part.expect("it was just stored"));
+        let layouts = parts.each_ref().map(|&(_, layout)| layout);
+        let run = move |buffers: &[Arc<Buffer>], outlet: Outlet| {
+            primitive(std::array::from_fn(|n| View { buffer: Arc::clone(&buffers[n]), layout: layouts[n] }), outlet)
+        };
+        let buffers = parts.each_ref().map(|(node, _)| Arc::clone(node.buffer().expect("it was just stored")));
+        if !Self::may_wait(device, shape.len() * dtype.size()) || buffers.iter().any(|buffer| buffer.is_exposed()) {
+            return Self::generate(device, dtype, shape, |output| run(&buffers, Outlet::Memory(output)));
+        }
+        let kind = Kind::Origin(Arc::new(Origin { name, run: Box::new(run) }));
+        let node = Node::new(device, dtype, shape, kind, parts.into_iter().map(|(node, _)| node).collect());
+        run::defer_origin(&node).map(|()| Self::lazy(shape, node).promised())
+    }
+}
