@@ -62,12 +62,12 @@ pub fn unwrap(image: &Array, patches: Patches) -> Result<Array> {
     let counts = [0, 1].map(|dim| patches.count(dim, shape[dim] as i64));
     let [[a, b], [c, d]] = patches.ordered(window.map(|side| side as usize), counts);
     let all = Shape::new(&[a, b, c, d, shape[2], shape[3]])?;
-    let windows = padded.view(|&Layout { strides: [x, y, channel, image, ..], offset, .. }| {
+    let windows = padded.rearranged(|&Layout { strides: [x, y, channel, image, ..], offset, .. }| {
         let leaps = [(x, 0), (y, 1)].map(|(unit, dim)| if counts[dim] > 1 { unit * stride[dim] as isize } else { 0 });
         let [[a, b], [c, d]] = patches.ordered([x, y], leaps);
         Layout { shape: all, strides: [a, b, c, d, channel, image, 0, 0], offset }
     })?;
-    windows.copy()?.reshape(Shape::new(&[a * b, c * d, shape[2], shape[3]])?)
+    windows.reshape(Shape::new(&[a * b, c * d, shape[2], shape[3]])?).map(Array::promised)
 }
 
 /// Adds up the windows in their places, in an image of `size`: onto `target` if there is one.
