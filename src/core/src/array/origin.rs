@@ -44,7 +44,8 @@ impl Array {
         if !Self::may_wait(device, shape.len() * dtype.size()) || buffers.iter().any(|buffer| buffer.is_exposed()) {
             return Self::generate(device, dtype, shape, |output| run(&buffers, Outlet::Memory(output)));
         }
-        let kind = Kind::Origin(Arc::new(Origin { name, run: Box::new(run) }));
+        let bytes_read = inputs.iter().map(|input| input.bytes()).collect();
+        let kind = Kind::Origin(Arc::new(Origin { name, bytes_read, run: Box::new(run) }));
         let node = Node::new(device, dtype, shape, kind, parts.into_iter().map(|(node, _)| node).collect());
         run::defer_origin(&node).map(|()| Self::lazy(shape, node).promised())
     }

@@ -46,8 +46,9 @@ pub enum Kind {
 }
 
 pub struct Origin {
-    /// As a trace shows it.
+    /// For a trace, as is how much it reads of each operand.
     pub name: &'static str,
+    pub bytes_read: SmallVec<[usize; 2]>,
     pub run: Box<Primitive>,
 }
 

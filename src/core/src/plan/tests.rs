@@ -1,7 +1,7 @@
 //! Plans for small graphs, as text: a pass is its shape, and the entries that it writes.
 
 use super::*;
-use crate::graph::Kind;
+use crate::graph::{Kind, Origin};
 use crate::{Access, BinaryOp, DType, EdgeRule, Layout, ReduceOp, UnaryOp};
 
 const SQUARE: &[usize] = &[1000, 1000];
@@ -67,6 +67,21 @@ fn a_pass_goes_on_from_its_sums_only_where_lines_are_short() {
         let centred = graph.minus(x, total);
         let plan = graph.plan(&[centred]);
         assert_eq!((plan.passes.len(), &plan.passes[passes - 1].target), (passes, &Target::Fresh(vec![centred])));
+    }
+}
+
+#[test]
+fn only_a_plain_map_goes_on_from_an_origin() {
+    let passes = |sequel: fn(&mut Outline, usize) -> usize| {
+        let mut graph = Outline::default();
+        let origin = Origin { name: "", bytes_read: Default::default(), run: Box::new(|_, _| Ok(())) };
+        let made = graph.add(shape(SQUARE), Kind::Origin(origin.into()), &[]);
+        let wanted = sequel(&mut graph, made);
+        graph.plan(&[wanted]).passes.into_iter().map(|pass| pass.target).collect::<Vec<_>>()
+    };
+    assert_eq!(passes(Outline::exp), [Target::Fresh(vec![1])]);
+    for apart in [passes(|graph, made| graph.shift(made, 1)), passes(|graph, made| graph.sum(made, 0))] {
+        assert_eq!(apart, [Target::Fresh(vec![0]), Target::Fresh(vec![1])]);
     }
 }
 

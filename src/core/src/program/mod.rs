@@ -199,19 +199,15 @@ impl Program {
     }
 
     /// Runs it on what `origin` makes of `inputs`.
-    pub(crate) fn map_from(
-        &self,
-        origin: &Origin,
-        inputs: &[Arc<Buffer>],
-        outputs: &[View],
-        why: Reason,
-    ) -> Result<()> {
-        let others = inputs.iter().filter(|input| !self.buffers.iter().any(|own| Arc::ptr_eq(own, input)));
-        let _span = self
-            .span_reading(others.map(|input| input.bytes()).sum(), origin.name, why, || self.bytes_written(outputs));
-        (origin.run)(inputs, self.outlet(outputs))
+    pub(crate) fn map_from(&self, origin: &Origin, inputs: &[Arc<Buffer>], to: &[View], reason: Reason) -> Result<()> {
+        let is_loaded = |input: &Arc<Buffer>| self.buffers.iter().any(|own| Arc::ptr_eq(own, input));
+        let others = inputs.iter().zip(&origin.bytes_read).filter(|(input, _)| !is_loaded(input));
+        let others = others.map(|(_, bytes)| bytes).sum();
+        let _span = self.span_reading(others, origin.name, reason, || self.bytes_written(to));
+        (origin.run)(inputs, self.outlet(to))
     }
 
+    /// A map that does nothing needs no kernel of its own.
     pub(crate) fn outlet<'a>(&'a self, outputs: &'a [View]) -> Outlet<'a> {
         match (&self.steps[..], outputs) {
             ([_given], [output]) => Outlet::Memory(&output.buffer),
