@@ -97,6 +97,10 @@ impl Engine {
         let most = (32 / count.next_power_of_two().ilog2().max(1) as usize).min(MOST_DIGITS);
         let digits = (2..=most).rfind(|digits| len > 0 && len % digits == 0).unwrap_or(1);
         let fraction = bits(if digits == 1 { shape } else { Shape::new(&[len / digits])? })?;
+        // No join runs inside a draw's kernel, so that may as well start.
+        if digits > 1 {
+            fraction.clone().done()?.eval()?;
+        }
         let shifted = successors(Some(fraction), |fraction| Some(low_product(fraction, count))).take(digits);
         let planes = shifted.map(|fraction| finished(high_product(&fraction, count))).collect::<Result<Vec<_>>>()?;
         join(1, &planes)?.reshape(shape)
