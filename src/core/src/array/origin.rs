@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::Array;
 use crate::device::Outlet;
-use crate::graph::{Kind, Node, Origin};
+use crate::graph::{Kind, Node, Origin, Shared};
 use crate::run::{self, Watch};
-use crate::{Buffer, DType, DeviceRef, Result, Shape, View};
+use crate::{Buffer, DType, DeviceRef, Layout, Result, Shape, View};
 
 /// A result of over this share of the device's memory is made at once, so that its own call hears if there is no room.
 const LARGEST_SHARE: usize = 16;
@@ -27,20 +29,12 @@ impl Array {
         inputs: [&Self; N],
         primitive: impl Fn([View; N], Outlet) -> Result<()> + Send + Sync + 'static,
     ) -> Result<Self> {
-        let mut parts = inputs.map(|_| None);
-        for (part, input) in parts.iter_mut().zip(inputs) {
-            // Another thread may write to it meanwhile.
-            while part.is_none() {
-                input.stored()?;
-                *part = Some(input.snapshot()).filter(|(node, _)| node.buffer().is_some());
-            }
-        }
-        let parts = parts.map(|part| part.expect("it was just stored"));
-        let layouts = parts.each_ref().map(|&(_, layout)| layout);
+        let parts = inputs.into_iter().map(Self::stored_snapshot).collect::<Result<SmallVec<[_; 2]>>>()?;
+        let layouts: [Layout; N] = std::array::from_fn(|n| parts[n].1);
         let run = move |buffers: &[Arc<Buffer>], outlet: Outlet| {
             primitive(std::array::from_fn(|n| View { buffer: Arc::clone(&buffers[n]), layout: layouts[n] }), outlet)
         };
-        let buffers = parts.each_ref().map(|(node, _)| Arc::clone(node.buffer().expect("it was just stored")));
+        let buffers: [_; N] = std::array::from_fn(|n| Arc::clone(parts[n].0.buffer().expect("it was just stored")));
         if !Self::may_wait(device, shape.len() * dtype.size()) || buffers.iter().any(|buffer| buffer.is_exposed()) {
             return Self::generate(device, dtype, shape, |output| run(&buffers, Outlet::Memory(output)));
         }
@@ -48,5 +42,16 @@ impl Array {
         let kind = Kind::Origin(Arc::new(Origin { name, bytes_read, run: Box::new(run) }));
         let node = Node::new(device, dtype, shape, kind, parts.into_iter().map(|(node, _)| node).collect());
         run::defer_origin(&node).map(|()| Self::lazy(shape, node).promised())
+    }
+
+    /// A snapshot whose node is stored, even if another thread writes to the array meanwhile.
+    fn stored_snapshot(&self) -> Result<(Shared, Layout)> {
+        loop {
+            self.stored()?;
+            let (node, layout) = self.snapshot();
+            if node.buffer().is_some() {
+                return Ok((node, layout));
+            }
+        }
     }
 }

@@ -152,7 +152,7 @@ impl<'a> Evaluator<'a> {
             stride,
             edge: edge.map(|edge| edge.rule),
             is_stepped: edge.is_some_and(|edge| edge.step != 1),
-            nudge: if dimension == 0 { self.nudge(access, self.width) } else { None },
+            nudge: if dimension == 0 && edge.is_some() { self.nudge(access, self.width) } else { None },
         }
     }
 
