@@ -4,6 +4,7 @@ The tests need only the built libraries: those in build/lib, or in the folder th
 """
 
 import ctypes as C
+import json
 import os
 import subprocess
 import sys
@@ -68,5 +69,17 @@ def script(backend, library_dir):
         assert done.returncode == 0, done.stdout + done.stderr
         run.errors = done.stderr
         return done.stdout
+
+    return run
+
+
+@pytest.fixture
+def traced(script, tmp_path):
+    """Runs Python as `script` does, and gives the events of its trace in some categories."""
+
+    def run(text, *categories):
+        path = tmp_path / "trace.json"
+        script(text, AF_TRACE_FILE=str(path))
+        return [event for event in json.loads(path.read_text() + "]") if event.get("cat") in categories]
 
     return run

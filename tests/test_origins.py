@@ -1,14 +1,13 @@
 """On a GPU, the arithmetic on a large convolution or on random numbers runs inside their kernel."""
 
 import ctypes as C
-import json
 
 import numpy as np
 import pytest
 
 from afcall import TYPE_CODE, dims_of
 from arrays import SPAN, assign_in_place, sample
-from workloads import Af
+from workloads import Af, evaluate
 
 SHAPE = (301, 130)
 
@@ -60,7 +59,7 @@ def test_values_are_the_same_whether_or_not_it_is_stored_first(af, origin, seque
         results = SEQUELS[sequel](made, x)
         del made
         if len(results) > 1 and results[0].array.describe() == results[1].array.describe():
-            af.call("af_eval_multiple", 2, (C.c_void_p * 2)(*[result._as_parameter_ for result in results]))
+            evaluate(af, results)
         answers.append([result.array.host() for result in results])
     np.testing.assert_equal(*answers)
 
@@ -75,31 +74,17 @@ def test_a_convolution_keeps_the_values_that_its_signal_had(af):
     assert not x.array.host()[:, 5].any()
 
 
-PRELUDE = """
-from workloads import Af
-x = Af(af, af.upload(sample((512, 512))))
-def uniform():
-    return Af(af, af.new("af_randu", 2, dims_of([512, 512]), 0))
-"""
-
-
-def passes(script, backend, tmp_path, program):
-    """The name of each, and the arrays' worth that it reads and writes."""
-    if backend == "cpu":
-        pytest.skip("the CPU stores a primitive's result")
-    script(PRELUDE + program, AF_TRACE_FILE=str(tmp_path / "trace.json"))
-    events = [event for event in json.loads((tmp_path / "trace.json").read_text() + "]") if event.get("cat") == "pass"]
-    return [(it["name"], it["args"]["bytes read"] >> 20, it["args"]["bytes written"] >> 20) for it in events]
-
-
-def test_each_step_of_a_loop_is_one_pass(script, backend, tmp_path):
+@pytest.mark.parametrize("backend", ["cuda", "opencl"], indirect=True)
+def test_each_step_of_a_loop_is_one_pass(traced):
     program = """
-taps = af.upload(sample((3, 3)))
-for _ in range(3):
-    x = x + x.op("convolve2", taps, 0, 1) * 0.1
-x = x * (uniform() < 0.9)
-af.call("af_eval", x)
-"""
-    found = passes(script, backend, tmp_path, program)
+        from workloads import Af
+        x, taps = Af(af, af.upload(sample((512, 512)))), af.upload(sample((3, 3)))
+        for _ in range(3):
+            x = x + x.op("convolve2", taps, 0, 1) * 0.1
+        x = x * (Af(af, af.new("af_randu", 2, dims_of([512, 512]), 0)) < 0.9)
+        af.call("af_eval", x)
+    """
+    passes = traced(program, "pass")
+    found = [(it["name"], it["args"]["bytes read"] >> 20, it["args"]["bytes written"] >> 20) for it in passes]
     assert found[:2] == [("convolve", 1, 1)] * 2
     assert [name for name, *_ in found[2:]] == ["convolve", "random"]

@@ -1,6 +1,5 @@
 """What laziness may move, hold and change: `passes`, `tangle`, and loops that never ask for a value."""
 
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -66,9 +65,8 @@ assert (x.array.host() == steps).all() and memory(af)[1] < buffers + 40
 
 
 @pytest.mark.parametrize("stages", [2, 3, 5, 7])
-def test_a_coupled_loop_is_cut_at_its_state(script, tmp_path, stages):
-    trace = tmp_path / "trace.json"
-    script(
+def test_a_coupled_loop_is_cut_at_its_state(traced, stages):
+    events = traced(
         PRELUDE
         + f"""
 x = [new(np.ones(256)) for _ in range(3)]
@@ -78,9 +76,9 @@ for _ in range(60):
         p = [x[i] + p[i] * p[i - 1] for i in range(3)]
     x, p = [(p[i] - p[i - 1]).op("sin") for i in range(3)], None
 """,
-        AF_TRACE_FILE=str(trace),
+        "pass",
     )
-    passes = [event["args"] for event in json.loads(trace.read_text() + "]") if event.get("cat") == "pass"]
+    passes = [event["args"] for event in events]
     assert {(each["bytes read"], each["bytes written"]) for each in passes} == {(3 * 1024, 3 * 1024)}
 
 
@@ -119,16 +117,14 @@ for size, x in zip(sizes, results):
 
 
 @pytest.mark.parametrize("term", ["new(np.full(1 << 22, 0.5))", "Af(af, af.new('af_randu', 1, dims_of([1 << 22]), 0))"])
-def test_a_running_sum_keeps_few_of_its_released_terms(script, tmp_path, term):
+def test_a_running_sum_keeps_few_of_its_released_terms(traced, term):
     program = f"""
 x = new(np.zeros(1 << 22))
 for _ in range(40):
     x = x + {term}
 assert 19 < x.array.host().mean() < 21
 """
-    script(PRELUDE + program, AF_TRACE_FILE=str(tmp_path / "trace.json"))
-    events = json.loads((tmp_path / "trace.json").read_text() + "]")
-    assert max(event["args"]["bytes read"] for event in events if event.get("cat") == "pass") <= 12 << 24
+    assert max(event["args"]["bytes read"] for event in traced(PRELUDE + program, "pass")) <= 12 << 24
 
 
 def test_running_out_of_memory_leaves_every_array_intact(script):

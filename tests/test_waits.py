@@ -1,6 +1,5 @@
 """On a GPU the host runs ahead. It waits only where a size, or a number that it returns, depends on the data."""
 
-import json
 from collections import Counter
 
 import pytest
@@ -26,8 +25,7 @@ WAITS = {
 
 
 @pytest.mark.parametrize("backend", ["cuda", "opencl"], indirect=True)
-def test_the_waits_of_each_call(script, tmp_path):
-    path = tmp_path / "trace.json"
+def test_the_waits_of_each_call(traced):
     text = """
         a, taps = af.upload(sample((70, 70)) + 9 * np.eye(70, dtype="f4")[:, :, None, None]), af.upload(sample((3,)))
         real, imaginary, index = C.byref(C.c_double()), C.byref(C.c_double()), C.byref(C.c_uint())
@@ -38,8 +36,7 @@ def test_the_waits_of_each_call(script, tmp_path):
         af.new("af_canny", a, 0, 0.1, 0.3, 3, False)
         af.call("af_sum_all", real, imaginary, a), af.call("af_imax_all", real, imaginary, index, a)
     """
-    script(text, AF_TRACE_FILE=str(path))
-    events = json.loads(path.read_text() + "]")[1:]
+    events = traced(text, "call", "wait")
     calls = [event for event in events if event["cat"] == "call" and event["name"] in WAITS]
     waits = [event["ts"] for event in events if event["cat"] == "wait"]
     found = Counter(call["name"] for call in calls for at in waits if 0 <= at - call["ts"] <= call["dur"])
