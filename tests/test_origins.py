@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from afcall import TYPE_CODE, dims_of
-from arrays import SPAN, assign_in_place, sample
+from arrays import SPAN, ask, assign_in_place, sample
 from workloads import Af, evaluate
 
 SHAPE = (301, 130)
@@ -22,8 +22,7 @@ def line_convolution(af, x):
 
 def noise(name, dtype, generator):
     def draw(af, x):
-        engine = C.c_void_p()
-        af.call("af_create_random_engine", C.byref(engine), generator, 5)
+        engine = C.c_void_p(ask(af, "af_create_random_engine", C.c_void_p, generator, 5))
         drawn = af.new(f"af_random_{name}", 2, dims_of(SHAPE), TYPE_CODE[dtype], engine)
         af.call("af_release_random_engine", engine)
         return Af(af, drawn)
