@@ -3,6 +3,7 @@
 import bisect
 import ctypes as C
 import io
+import math
 
 import numpy as np
 import pytest
@@ -63,13 +64,56 @@ def test_every_value_is_accumulated(af, dtype, op, function, dim, form):
 
 
 @pytest.mark.parametrize(("places", "width"), [(1, 1), (256, 3), (257, 1), (70_000, 1)])
-@pytest.mark.parametrize(("op", "function", "dtype"), [(ADD, np.add, "s32"), (MIN, np.fmin, "f32")])
+@pytest.mark.parametrize(
+    ("op", "function", "dtype"), [(ADD, np.add, "s32"), (ADD, np.add, "u64"), (MIN, np.fmin, "f32")]
+)
 def test_many_values_are_accumulated(af, places, width, op, function, dtype):
     indices = np.append(np.random.default_rng(places).integers(0, places, 100_000), places - 1).astype("i4")
     expected, values = sample((width, places), dtype), sample((width, len(indices)), dtype, seed=1)
     got = af.new("afx_accumulate_at", af.upload(expected), af.upload(indices), af.upload(values), 1, op).host()
     function.at(expected, (slice(None), indices), values)
     np.testing.assert_array_equal(got, expected)
+
+
+@pytest.mark.parametrize(("places", "count"), [(1, 9), (300, 5000), (20_000, 60_000)])
+def test_accumulated_floats_keep_their_own_scale(af, places, count):
+    """Each element has one magnitude, from the least subnormal to near overflow, and half of the values go to one."""
+    rng = np.random.default_rng(places)
+    indices = np.where(rng.random(count) < 0.5, 0, rng.integers(0, places, count)).astype("i4")
+    scales = 2.0 ** rng.integers(-149, 108, places)
+    data, values = (
+        (rng.normal(size=places) * scales).astype("f4"),
+        (rng.normal(size=count) * scales[indices]).astype("f4"),
+    )
+    terms = [[old] for old in data.tolist()]
+    for index, value in zip(indices, values.tolist()):
+        terms[index].append(value)
+    first, second = (
+        af.new("afx_accumulate_at", *map(af.upload, (data, indices, values)), 0, ADD).host().ravel() for _ in range(2)
+    )
+    np.testing.assert_allclose(first, np.float32([math.fsum(own) for own in terms]), rtol=2e-7)
+    np.testing.assert_array_equal(first, second)
+
+
+def test_accumulated_infinities_and_zeros(af):
+    inf, most = np.inf, np.finfo("f4").max
+    cases = [  # the element, its values and the total
+        (1, [inf, 2, inf], inf),
+        (1, [-inf, most], -inf),
+        (1, [inf, -inf], np.nan),
+        (inf, [-inf], np.nan),
+        (1, [np.nan, 1], np.nan),
+        (most, [most], inf),
+        (most, [most, -most], most),
+        (0, [1e-45, 1e-45], 3e-45),
+        (-0.0, [], -0.0),
+    ]
+    data, values, totals = zip(*cases)
+    indices = np.repeat(np.arange(len(cases), dtype="i4"), [len(own) for own in values])
+    operands = np.float32(data), indices, np.concatenate(values).astype("f4")
+    got = af.new("afx_accumulate_at", *map(af.upload, operands), 0, ADD).host().ravel()
+    np.testing.assert_array_equal(got, np.float32(totals))
+    assert np.signbit(got[-1])
 
 
 def test_accumulating_is_the_adjoint_of_a_lookup(af):

@@ -53,10 +53,6 @@ impl Shortcuts for Cpu {
         linear::distances(known, queries, is_squared, output)
     }
 
-    fn fold_at(&self, program: &Program, op: ReduceOp, output: &Buffer, len: usize) -> Result<()> {
-        scatter::fold_at(program, op, output, len)
-    }
-
     fn spread(&self, program: &Program, bins: [usize; 3], output: &Buffer) {
         histogram::spread(program, bins, output);
     }
@@ -156,6 +152,14 @@ impl Fused for Cpu {
     fn scatter(&'static self, program: &Program, output: &Buffer) -> Result<()> {
         scatter::scatter(program, output);
         Ok(())
+    }
+
+    fn folds_at(&self, _: ReduceOp, dtype: DType, _: usize, _: usize) -> bool {
+        dtype != DType::F32
+    }
+
+    fn fold_at(&'static self, program: &Program, op: ReduceOp, output: &Buffer, len: usize) -> Result<()> {
+        scatter::fold_at(program, op, output, len)
     }
 }
 

@@ -129,6 +129,7 @@ impl Card {
             argument_bytes: ARGUMENT_BYTES,
             multiprocessors: attribute(self.handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
             forward_progress: true,
+            has_wide_atomics: true,
         };
         Ok(Gpu::leak(info, capabilities, Box::new(Cuda::new(self.ordinal, self.handle, compiler, driver[0]))))
     }

@@ -134,6 +134,7 @@ fn compile(kernels: impl FnOnce(DeviceRef) -> Result<()>) -> Result<()> {
         argument_bytes: ARGUMENT_BYTES,
         multiprocessors: 1,
         forward_progress: true,
+        has_wide_atomics: true,
     };
     let device: DeviceRef = Gpu::leak(info, capabilities, Box::new(DryRun(compiler)));
     kernels(device)?;
@@ -233,6 +234,10 @@ fn every_other_pass_compiles() -> Result<()> {
             a.rearranged(|layout| layout.permuted(&[1, 0]))?.binary(BinaryOp::Add, &a)?.eval()?;
         }
         [9, 1 << 20].into_iter().try_for_each(|bins| stored(device, S32, &[999])?.histogram(2, bins).map(drop))?;
+        for dtype in [F32, S64] {
+            let values = stored(device, dtype, &[999])?;
+            values.folded_at(ReduceOp::Sum, &values, &stored(device, S64, &[999])?)?;
+        }
         stored(device, B8, &[1 << 20])?.compact().map(drop)
     })
 }

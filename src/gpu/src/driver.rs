@@ -29,6 +29,8 @@ pub struct Capabilities {
     pub multiprocessors: usize,
     /// Whether a group that has started keeps running, so that a later one may wait for it.
     pub forward_progress: bool,
+    /// Whether kernels have `atomic_add_u64`.
+    pub has_wide_atomics: bool,
 }
 
 /// One device's memory, compiler and in-order queue. Any thread may call any method.

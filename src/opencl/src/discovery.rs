@@ -115,6 +115,8 @@ impl Candidate {
         let vendor = VENDORS.iter().take_while(|(word, _)| !platform.contains(word)).count();
         let label = VENDORS.get(vendor).map_or(platform, |(_, label)| label);
         let (name, kind, memory) = (device.name()?, device.dev_type()?, device.global_mem_size()? as usize);
+        let extensions = device.extensions()?;
+        let has = |wanted: &str| extensions.split(' ').any(|extension| extension == wanted);
         let info = DeviceInfo {
             backend,
             name: name.trim().replace(' ', "_"),
@@ -124,8 +126,7 @@ impl Candidate {
             preamble: None,
             memory,
             is_accelerator: kind & CL_DEVICE_TYPE_CPU == 0,
-            has_f64: device.extensions()?.split(' ').any(|extension| extension == "cl_khr_fp64")
-                && std::env::var_os("AF_OPENCL_F64").is_none_or(|value| value != "0"),
+            has_f64: has("cl_khr_fp64") && std::env::var_os("AF_OPENCL_F64").is_none_or(|value| value != "0"),
         };
         let capabilities = Capabilities {
             dialect: Dialect::OpenCl,
@@ -139,6 +140,7 @@ impl Candidate {
             argument_bytes: device.max_parameter_size()?,
             multiprocessors: device.max_compute_units()? as usize,
             forward_progress: false,
+            has_wide_atomics: has("cl_khr_int64_base_atomics"),
         };
         Ok(Some(Self { device, kind, vendor, version, info, capabilities }))
     }

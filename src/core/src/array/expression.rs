@@ -206,13 +206,12 @@ impl Array {
         })
     }
 
-    /// A packed copy with each of `values` folded into the element that `positions` numbers, if the device has a loop.
-    pub fn folded_at(&self, op: ReduceOp, values: &Self, positions: &Self) -> Result<Option<Self>> {
-        let Some(shortcuts) = self.device().shortcuts() else { return Ok(None) };
+    /// A packed copy with each of `values` folded into the element that `positions` numbers. See [`device::Fused::folds_at`].
+    pub fn folded_at(&self, op: ReduceOp, values: &Self, positions: &Self) -> Result<Self> {
         let result = self.copy()?;
         let output = result.stored()?.buffer;
-        let fold = |program: &Program| shortcuts.fold_at(program, op, &output, self.len());
-        Self::program(&[values, positions])?.consume("scatter", values.bytes(), fold).map(|()| Some(result))
+        let fold = |program: &Program| self.device().fold_at(program, op, &output, self.len());
+        Self::program(&[values, positions])?.consume("scatter", values.bytes(), fold).map(|()| result)
     }
 
     /// [`crate::device::Shortcuts::spread`] of these weights, if the device has that.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Buffer, Program, ReduceOp, Result, Shape, View};
+use crate::{Buffer, DType, Program, ReduceOp, Result, Shape, View};
 
 /// Running totals along a dimension, of a type of 4 bytes or more. The order of the operations is always the same.
 #[derive(Clone, Copy, Debug)]
@@ -67,4 +67,12 @@ pub trait Fused {
     /// Writes the program's first result to the elements of `output` that its second, an `S32` or `S64`, numbers.
     /// Numbers outside the buffer are skipped. Of several values for one element, any one is written.
     fn scatter(&'static self, program: &Program, output: &Buffer) -> Result<()>;
+
+    /// Whether [`Fused::fold_at`] takes so many values, which are `F32`, `F64`, `S64` or `U64`, into `len` elements.
+    fn folds_at(&self, op: ReduceOp, dtype: DType, len: usize, values: usize) -> bool;
+
+    /// Folds each of the program's first results into the element of `output` that its second, an `S64`, numbers.
+    ///
+    /// Every number is below `len`. The totals are the same on every run, and extremes pass over NaN.
+    fn fold_at(&'static self, program: &Program, op: ReduceOp, output: &Buffer, len: usize) -> Result<()>;
 }

@@ -1,7 +1,7 @@
 //! What operations compose on a GPU, but a CPU does more than twice as fast with a loop of its own.
 
 use super::{Csr, Slide, Stack, Taps};
-use crate::{Buffer, Program, ReduceOp, Result};
+use crate::{Buffer, Program, Result};
 
 /// What is summed over a window of real floats, from each element and its tap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,11 +21,6 @@ pub trait Shortcuts {
     ///
     /// Those are of real floats. Of `U32` or `U64`, it is the count of the bits that differ.
     fn distances(&self, known: &Stack, queries: &Stack, is_squared: bool, output: &Buffer) -> Result<()>;
-
-    /// Folds each of a program's first results, in an order that the sizes decide, into the element that its second result numbers as `S64`.
-    ///
-    /// The values are `F64`, `S64` or `U64`, and every number is below `len`. Extremes pass over NaN.
-    fn fold_at(&self, program: &Program, op: ReduceOp, output: &Buffer, len: usize) -> Result<()>;
 
     /// Gives each matrix of a program a box of `bins`, and shares each of its first results among the eight bins around
     /// the place that the other three name. All are `F32`. A place is from 0 to the count of bins, which is bin 0 again.

@@ -1,5 +1,6 @@
 //! The primitives that consume a program.
 
+mod add_at;
 mod compact;
 mod histogram;
 pub(crate) mod map;
@@ -10,7 +11,7 @@ mod transpose;
 use std::ops::Range;
 
 use ferrofire_core::device::{Fused, Scan};
-use ferrofire_core::{Buffer, Program, Result, Shape, View};
+use ferrofire_core::{Buffer, DType, Program, ReduceOp, Result, Shape, View};
 
 use crate::Gpu;
 
@@ -56,5 +57,13 @@ impl Fused for Gpu {
 
     fn scatter(&'static self, program: &Program, output: &Buffer) -> Result<()> {
         self.groups.fit(|| map::scatter(self, program, output))
+    }
+
+    fn folds_at(&self, op: ReduceOp, dtype: DType, len: usize, values: usize) -> bool {
+        op == ReduceOp::Sum && add_at::suits(self, dtype, len, values)
+    }
+
+    fn fold_at(&'static self, program: &Program, _: ReduceOp, output: &Buffer, len: usize) -> Result<()> {
+        self.groups.fit(|| add_at::add_at(self, program, output, len))
     }
 }

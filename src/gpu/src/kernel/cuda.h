@@ -51,6 +51,8 @@ typedef struct {
 #define atomic_min atomicMin
 #define atomic_max atomicMax
 #define atomic_or atomicOr
+// In GLOBAL memory, on devices that have it.
+#define atomic_add_u64 atomicAdd
 #define INFINITY __int_as_float(0x7f800000)
 #define NAN __int_as_float(0x7fffffff)
 

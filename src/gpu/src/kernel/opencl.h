@@ -8,6 +8,10 @@
 #define double this_device_has_no_double
 #define double2 this_device_has_no_double
 #endif
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define atomic_add_u64 atom_add
+#endif
 
 typedef char s8;
 typedef uchar u8;

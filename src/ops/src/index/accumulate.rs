@@ -1,6 +1,6 @@
 //! Assignment in which every value counts, though several go to one place.
 
-use ferrofire_core::DType::{self, B8, F64, S64, U64};
+use ferrofire_core::DType::{self, *};
 use ferrofire_core::device::Scan;
 use ferrofire_core::{Array, Layout, ReduceOp, Result, Shape, ensure};
 
@@ -14,8 +14,8 @@ use crate::sort::by_low_bits;
 
 /// `target` with each slice of `values` along `dim` folded into the slice that its index names.
 ///
-/// The device folds them in a fixed order, or else they are sorted by index and each run is scanned. So no race decides the
-/// order of the additions.
+/// The device folds them in a way that repeats, or else they are sorted by index and each run is scanned. So no race
+/// changes a total.
 pub fn accumulate_at(target: &Array, indices: &Array, values: &Array, dim: i32, op: ReduceOp) -> Result<Array> {
     let (dim, shape, dtype, count) = (check::dim("dim", dim)?, target.shape(), target.dtype(), indices.len());
     check::same_type(("in", target), ("values", values))?;
@@ -33,22 +33,19 @@ pub fn accumulate_at(target: &Array, indices: &Array, values: &Array, dim: i32, 
 
     let index = DType::index_for(shape.len());
     let coordinates = folded(flat(indices)?.expr().cast(index), shape[dim]).done()?;
-    if !dtype.is_complex() && target.device().shortcuts().is_some() {
+    // One long chain of additions needs the room, unless the device adds exactly.
+    let roomy: &[DType] = match dtype {
+        C32 | C64 => &[],
+        F16 | F32 => &[F64, F32],
+        F64 | U64 => &[dtype],
+        _ => &[S64],
+    };
+    if let Some(&wide) = roomy.iter().find(|&&wide| target.device().folds_at(op, wide, shape.len(), part.len())) {
         let (layout, along) = (Layout::packed(shape), coordinates.reshape(Shape::SCALAR.with(dim, count)?)?);
         let positions = along.expr().cast(S64) * layout.strides[dim]
             + &Array::positions(target.device(), S64, &layout.slab(dim, 0..1));
-        // One long chain of additions needs the room.
-        let wide = if dtype.is_float() {
-            F64
-        } else if dtype == U64 {
-            U64
-        } else {
-            S64
-        };
         let [old, new] = [target, values].map(|array| array.expr().cast(wide).done());
-        if let Some(totals) = old?.folded_at(op, &new?, &positions.done()?)? {
-            return totals.expr().cast(dtype).done().map(Array::promised);
-        }
+        return old?.folded_at(op, &new?, &positions.done()?)?.expr().cast(dtype).done().map(Array::promised);
     }
     // Single values travel with their indices; slices are fetched afterwards, by their numbers.
     let (values, are_single) = (values.broadcast_to(part)?, part.len() == count);
