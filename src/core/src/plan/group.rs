@@ -161,7 +161,7 @@ impl Group {
     pub fn planes(&self, outline: &Outline) -> Option<usize> {
         let computed =
             self.members.iter().filter(|&&n| !outline[n].is_leaf() && !matches!(outline[n].kind, Kind::Move(_)));
-        let is_plain = self.origin.is_none() && self.sinks.iter().all(|&sink| outline[sink].is_plain());
+        let is_plain = self.sinks.iter().all(|&sink| outline[sink].is_plain());
         computed.filter(|_| is_plain).find_map(|&n| self.space.planes_beyond(&outline[n].shape))
     }
 

@@ -150,9 +150,9 @@ impl Entry {
         }
     }
 
-    /// Whether the pass that stores it writes new memory, an element for each that it computes.
+    /// Whether the pass that stores it is a map to new memory.
     pub fn is_plain(&self) -> bool {
-        !matches!(self.kind, Kind::Fold(..) | Kind::Assign(_) | Kind::Scatter(_) | Kind::Consume)
+        !self.kind.needs_own_pass() && !matches!(self.kind, Kind::Consume)
     }
 
     /// The operands that its program computes: all but the array that it writes to.

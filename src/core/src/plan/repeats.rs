@@ -51,7 +51,8 @@ pub fn keep_repeated(outline: &Outline, kept: &mut Kept, groups: &[Group], limit
             // A pass that computes it in its own places can write it on the way.
             let can_write = |demand: &Demand| {
                 let sink = &outline[demand.pass];
-                sink.space() == entry.shape && (sink.is_plain() || matches!(sink.kind, Kind::Fold(..)))
+                sink.space() == entry.shape
+                    && (sink.is_plain() || matches!(sink.kind, Kind::Fold(..) | Kind::Origin(_)))
             };
             let rides_along = own.iter().all(|demand| demand.mover.is_none()) && own.iter().any(can_write);
             let pass_cost = if rides_along { 0 } else { limits.pass_cost };

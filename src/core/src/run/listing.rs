@@ -90,7 +90,7 @@ impl Listing {
         let writes = self.outline.iter().filter(|entry| entry.kind.is_write());
         let held =
             writes.map(|write| write.operands[0]).filter(|&base| super::Watch::is_large(self.node(base).bytes()));
-        let readers: Vec<Shared> = held.flat_map(|base| Self::default().small_readers(self.node(base))).collect();
+        let readers = Self::default().small_readers(held.map(|base| self.node(base)));
         if !readers.is_empty() {
             self.add_wanted(&readers);
             drop(readers);
@@ -98,15 +98,22 @@ impl Listing {
         }
     }
 
-    /// The lazy arrays that read `node`, if together they are smaller than it.
-    pub fn small_readers(&mut self, node: &Shared) -> Vec<Shared> {
-        let mut readers = node.device.pool().watch.claimed(Claim::Pinning);
-        readers.retain(|reader| 2 * reader.bytes() <= node.bytes());
-        self.keep_readers(&mut readers, node);
-        if readers.iter().map(|reader| reader.bytes()).sum::<usize>() < node.bytes() { readers } else { Vec::new() }
+    /// The lazy arrays that read each of `nodes`, where together they are smaller than it.
+    pub fn small_readers<'a>(&mut self, nodes: impl IntoIterator<Item = &'a Shared>) -> Vec<Shared> {
+        let mut found = Vec::new();
+        for node in nodes {
+            let mut readers = node.device.pool().watch.claimed(Claim::Pinning);
+            readers.retain(|reader| 2 * reader.bytes() <= node.bytes());
+            self.keep_readers(&mut readers, node);
+            if readers.iter().map(|reader| reader.bytes()).sum::<usize>() < node.bytes() {
+                found.append(&mut readers);
+            }
+        }
+        self.clear();
+        found
     }
 
-    /// Keeps those that are not stored, and read `node`.
+    /// Keeps those that are not stored, and read `node`. All that they need stays listed.
     pub fn keep_readers(&mut self, candidates: &mut Vec<Shared>, node: &Shared) {
         if candidates.is_empty() {
             return;
@@ -119,7 +126,6 @@ impl Listing {
             }
             reads[own] && candidate.buffer().is_none()
         });
-        self.clear();
     }
 
     /// The sizes of the buffers beneath `roots` that no array names.

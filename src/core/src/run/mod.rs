@@ -119,6 +119,7 @@ pub fn catch_up_on(node: &Shared) -> Result<()> {
     at_desk(|desk| {
         readers.extend(desk.pending.iter().filter(|pending| pending.is_named()).cloned());
         desk.listing.keep_readers(&mut readers, node);
+        desk.listing.clear();
     });
     if readers.is_empty() { Ok(()) } else { store(node.device, &readers) }
 }
@@ -168,7 +169,7 @@ pub fn release_readers(node: &Shared) -> Result<()> {
     if !Watch::is_large(node.bytes()) {
         return Ok(());
     }
-    let readers = at_desk(|desk| desk.listing.small_readers(node));
+    let readers = at_desk(|desk| desk.listing.small_readers([node]));
     if readers.is_empty() { Ok(()) } else { store(node.device, &readers) }
 }
 

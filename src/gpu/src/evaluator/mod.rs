@@ -121,7 +121,7 @@ impl<'a> Evaluator<'a> {
         if self.program.steps.iter().any(is_revisited) { last.extent } else { 1 }
     }
 
-    /// The elements that a thread can compute side by side: a power of two.
+    /// The elements that a thread can compute side by side: a power of two. They share the load of a single value.
     fn copies(&self) -> usize {
         let memory = self.accesses().filter(|access| access.strides != [0; MAX_RANK]).count().max(1);
         1 << (MAX_STEPS_IN_FLIGHT / self.program.steps.len()).min(MAX_LOADS_IN_FLIGHT / memory).max(1).ilog2()
