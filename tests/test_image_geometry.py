@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
-from arrays import ARG, SIZE, as_view, refusal, sample
+from arrays import ARG, SIZE, as_view, is_pocl, refusal, sample
 
 NEAREST, LINEAR, BILINEAR, BILINEAR_COSINE, BICUBIC_SPLINE = 0, 1, 2, 6, 9
 
@@ -83,6 +83,21 @@ def test_wrap_is_the_adjoint_of_unwrap(af, stride, is_column):
     other = sample(wanted.shape, "s32", seed=1)
     wrapped = af.new("af_wrap", as_view(af, other), 23, 17, *geometry).host()
     np.testing.assert_array_equal((wrapped * data).sum((0, 1)), (other * wanted).sum((0, 1)))
+
+
+def test_wrap_adds_each_window_in_its_place(af):
+    rng = np.random.default_rng(0)
+    for _ in range(8 if is_pocl(af) else 60):
+        size, stride, padding = rng.integers(1, 30, 2), rng.choice([1, 1, 2, 3, 7, 40], 2), rng.choice([0, 0, 1, 9], 2)
+        window = np.minimum(rng.choice([1, 2, 3, 5, 99], 2), size + 2 * padding)
+        counts, is_column = (size + 2 * padding - window) // stride + 1, bool(rng.integers(2))
+        parts, wanted = rng.integers(-50, 50, (*window, *counts, 2), "i4"), np.zeros((*(size + 2 * padding), 2), "i4")
+        for place in np.ndindex(*counts):
+            wanted[tuple(map(slice, place * stride, place * stride + window))] += parts[:, :, place[0], place[1]]
+        matrix = parts.reshape(window.prod(), -1, 2, order="F")
+        geometry = np.r_[size, window, stride, padding].tolist()
+        got = af.new("af_wrap", af.upload(matrix if is_column else matrix.swapaxes(0, 1)), *geometry, is_column).host()
+        np.testing.assert_array_equal(got[..., 0], wanted[tuple(map(slice, padding, padding + size))], str(geometry))
 
 
 def test_refusals(af):
