@@ -30,6 +30,7 @@ pub struct Batch {
 struct State {
     launches: Vec<Launch>,
     doublings: u32,
+    has_had_long: bool,
     /// By their kernels.
     known: HashMap<Box<[usize]>, Series, Mixing>,
     /// At the end of a call, where nobody could be told.
@@ -47,10 +48,12 @@ impl Batch {
         cuda.note_user();
         let state = &mut *self.state.lock();
         self.is_open.store(true, Release);
+        let is_first_long = launch.is_long() && !std::mem::replace(&mut state.has_had_long, true);
         state.launches.push(launch);
         let room = SHORTEST << state.doublings;
         if state.launches.len() < room {
-            return Ok(());
+            // The rest of the call then goes on beside it.
+            return if is_first_long { state.submit(cuda) } else { Ok(()) };
         }
         state.doublings += u32::from(room < LONGEST);
         state.submit(cuda)
@@ -64,7 +67,7 @@ impl Batch {
         }
         let state = &mut *self.state.lock();
         let outcome = state.submit(cuda);
-        state.doublings = 0;
+        (state.doublings, state.has_had_long) = (0, false);
         self.is_open.store(false, Release);
         state.failure.take().map_or(outcome, Err)
     }

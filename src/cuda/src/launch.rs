@@ -57,6 +57,11 @@ impl Launch {
         self.function.0.addr()
     }
 
+    /// Whether it has enough groups to keep the device busy for longer than a launch takes.
+    pub fn is_long(&self) -> bool {
+        self.groups >= 512
+    }
+
     pub fn queue(&self, stream: CUstream) -> Result<()> {
         let (function, groups, threads) = (self.function.0, self.groups, self.threads);
         // SAFETY: the type's contract, and the driver copies the arguments before it returns.
