@@ -365,7 +365,7 @@ fn windows_compile() -> Result<()> {
         for (dtype, window, mask) in [(F32, [5, 5, 1], Some(taps)), (U8, [1, 99, 1], None)] {
             device.extreme(&slide(dtype, 999, window, Border::Clamp)?, mask, mask.is_some(), buffer)?;
         }
-        for (dtype, side) in [(F32, 3), (S16, 5), (F64, 7)] {
+        for (dtype, side) in [(F32, 3), (S16, 5), (F64, 7), (U8, 11), (F64, 15)] {
             device.ranked(&slide(dtype, 999, [side, side, 1], Border::Reflect)?, side * side / 2, buffer)?;
         }
         Ok(())

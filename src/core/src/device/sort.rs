@@ -61,17 +61,22 @@ pub struct Coding {
 
 impl Runs<'_> {
     pub fn coding(&self) -> Coding {
-        let dtype = self.keys.dtype;
+        Coding::new(self.keys.dtype, self.descending)
+    }
+}
+
+impl Coding {
+    pub fn new(dtype: DType, descending: bool) -> Self {
         let ones = u64::MAX >> (64 - 8 * dtype.size());
         let spread = ones >> 1;
-        let flip = if dtype.is_unsigned() { 0 } else { spread + 1 } ^ if self.descending { ones } else { 0 };
+        let flip = if dtype.is_unsigned() { 0 } else { spread + 1 } ^ if descending { ones } else { 0 };
         let shift = match dtype {
             DType::F16 => (1 << 10) - 1,
             DType::F32 => (1 << 23) - 1,
             DType::F64 => (1 << 52) - 1,
-            _ => return Coding { flip, spread: 0, shift: 0, zero: ones, nan: ones },
+            _ => return Self { flip, spread: 0, shift: 0, zero: ones, nan: ones },
         };
-        Coding { flip, spread, shift, zero: spread - shift, nan: ones - 2 * shift + 1 }
+        Self { flip, spread, shift, zero: spread - shift, nan: ones - 2 * shift + 1 }
     }
 }
 

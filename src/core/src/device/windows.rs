@@ -99,8 +99,8 @@ pub trait Windows {
     /// The least or greatest real number under the `B8` mask, or in the whole window. NaN is skipped.
     fn extreme(&'static self, slide: &Slide, mask: Option<Taps>, greatest: bool, output: &Buffer) -> Result<()>;
 
-    /// The most elements in a window of [`Windows::ranked`].
-    fn largest_ranked(&self) -> usize;
+    /// Whether the window is small enough for [`Windows::ranked`].
+    fn can_rank(&self, slide: &Slide) -> bool;
 
     /// The real number that sorting each window, which is flat, would leave at `rank`. NaN has no fixed place.
     fn ranked(&'static self, slide: &Slide, rank: usize, output: &Buffer) -> Result<()>;

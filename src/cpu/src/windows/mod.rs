@@ -47,8 +47,8 @@ impl Windows for Cpu {
         with_pixel!(slide.dtype, T => fold::extreme::<T, { lanes::<T>() }>(slide, mask, greatest, output))
     }
 
-    fn largest_ranked(&self) -> usize {
-        network::LARGEST
+    fn can_rank(&self, slide: &Slide) -> bool {
+        slide.window[0] * slide.window[1] <= network::LARGEST
     }
 
     fn ranked(&'static self, slide: &Slide, rank: usize, output: &Buffer) -> Result<()> {

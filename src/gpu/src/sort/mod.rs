@@ -104,7 +104,7 @@ impl<'a> Job<'a> {
     }
 }
 
-fn unsigned(size: usize) -> &'static str {
+pub(crate) fn unsigned(size: usize) -> &'static str {
     ["u8", "u16", "u32", "u64", "u128"][size.ilog2() as usize]
 }
 

@@ -1,10 +1,14 @@
 //! Functions of the window around each element, from tiles in shared memory.
 
-use ferrofire_core::device::{Border, Layer, Memory, Outlet, Pass, Slide, Taps, Windows};
-use ferrofire_core::{Buffer, DType, Result, Scalar, Shape};
+mod tile;
+
+use ferrofire_core::device::{Coding, Layer, Memory, Outlet, Pass, Slide, Taps, Windows};
+use ferrofire_core::{Buffer, DType, Result, Shape};
+use tile::Tile;
 
 use crate::Gpu;
-use crate::kernel::{Call, Divisor, Source};
+use crate::kernel::{Call, Source};
+use crate::sort::unsigned;
 
 static FOLD: Source = Source {
     name: "fold",
@@ -16,7 +20,14 @@ static FOLD: Source = Source {
     ),
 };
 static RANKED: Source = Source { name: "ranked", text: concat!(include_str!("tile.h"), include_str!("ranked.cl")) };
+static BISECT: Source = Source {
+    name: "bisect",
+    text: concat!(include_str!("../sort/code.h"), include_str!("tile.h"), include_str!("bisect.cl")),
+};
 
+/// A row of a bisected window is held in registers. A loop over short ones is unrolled to so many comparisons.
+const WIDEST_BISECTED: usize = 64;
+const COMPARISONS_AT_ONCE: usize = 64;
 /// The longest side of a piece of a window, which is unrolled; and that of a piece with only one.
 const PIECE_SIDE: usize = 9;
 const PIECE_LINE: usize = 32;
@@ -49,17 +60,31 @@ impl Windows for Gpu {
         })
     }
 
-    fn largest_ranked(&self) -> usize {
-        // Intel's compiler for CPUs crashes on the longer network.
-        if self.info().is_accelerator { 7 * 7 } else { 5 * 5 }
+    fn can_rank(&self, slide: &Slide) -> bool {
+        let ([rows, columns, _], size) = (slide.window, slide.dtype.size());
+        let [height, breadth] = Tile::new(self, slide, false).sides();
+        // A bisection is long work for each thread, and reads a value for each of its bits unless columns share that.
+        let repays =
+            slide.shape.len() >= self.capabilities.multiprocessors * height * breadth && (columns > 1 || size < 4);
+        let fits = (height + rows - 1) * (breadth + columns - 1) * size <= self.capabilities.shared_memory;
+        self.has_network_for(slide) || repays && fits && columns <= WIDEST_BISECTED
     }
 
     fn ranked(&'static self, slide: &Slide, rank: usize, output: &Buffer) -> Result<()> {
         self.groups.fit(|| {
-            let ([rows, columns, _], mut call) = (slide.window, self.kernel(&RANKED));
-            call.define("RANK", rank).define("LEVELS", (rows * columns).next_power_of_two().ilog2() as usize);
-            let tiles = self.tile(&mut call, slide, [rows, columns], false);
-            call.arg(output).launch(tiles)
+            let ([rows, columns, _], tile, size) = (slide.window, Tile::new(self, slide, false), slide.dtype.size());
+            if self.has_network_for(slide) {
+                let mut call = self.kernel(&RANKED);
+                call.define("T", slide.dtype).define("RANK", rank);
+                call.define("LEVELS", (rows * columns).next_power_of_two().ilog2() as usize);
+                let tiles = tile.describe(&mut call, slide, [rows, columns]);
+                return call.arg(output).launch(tiles);
+            }
+            let mut call = self.kernel(&BISECT);
+            call.define("T", unsigned(size)).define("K", unsigned(size)).define("Word", unsigned(size.max(4)));
+            call.define("TIES", false).define("ROWS_AT_ONCE", (COMPARISONS_AT_ONCE / (columns * tile.run)).max(1));
+            let tiles = tile.describe(&mut call, slide, [rows, columns]);
+            call.arg(Coding::new(slide.dtype, false)).arg(rank as u32).arg(output).launch(tiles)
         })
     }
 
@@ -93,7 +118,8 @@ impl Gpu {
         call.define("SUM", dtype).define("REAL", dtype.real()).define("COMPLEX", dtype.is_complex());
         call.define("WHOLE", rows.is_multiple_of(piece[0]) && columns.is_multiple_of(piece[1]));
         call.define("SINGLE", piece == [rows, columns] && planes == 1);
-        let tiles = self.tile(&mut call, slide, piece, taps.batch_strides[0] != 0);
+        call.define("T", dtype);
+        let tiles = Tile::new(self, slide, taps.batch_strides[0] != 0).describe(&mut call, slide, piece);
         call.arg(rows as i64).arg(columns as i64).arg(planes as i64).arg(taps.buffer).arg(taps.offset as i64);
         for stride in taps.batch_strides {
             call.arg(stride as i64);
@@ -101,36 +127,8 @@ impl Gpu {
         call.launch_to(outlet, tiles)
     }
 
-    /// Gives the call what `tile.h` needs, and counts the tiles. Columns that are `separate` share none.
-    fn tile(&self, call: &mut Call, slide: &Slide, piece: [usize; 2], separate: bool) -> usize {
-        let (&Slide { dtype, border, shape, starts, .. }, layout) = (slide, &slide.input.layout);
-        let (threads, is_linear) =
-            (self.group_size(), separate || slide.window[1] == 1 && shape[1] < 4 && shape[0] > 64);
-        let down = threads.min(if is_linear {
-            threads
-        } else if shape[0] > 32 {
-            64
-        } else {
-            16
-        });
-        let has_room = if is_linear { shape[0] > 2 * down } else { shape[1] > 2 * threads / down };
-        let run = if has_room { 8.min(32 / dtype.size()) } else { 1 };
-        let [height, breadth] = if is_linear { [down * run, 1] } else { [down, threads / down * run] };
-        call.define("T", dtype).define("FLOATING", dtype.is_float()).define("LINEAR", is_linear);
-        call.define("DOWN", down).define("RUN", run).define("PIECE_ROWS", piece[0]).define("PIECE_COLUMNS", piece[1]);
-        call.define("CLAMP", border == Border::Clamp).define("REFLECT", border == Border::Reflect);
-
-        call.arg(&*slide.input.buffer).arg(layout.offset as i64);
-        let extents = [0, 1, 2].map(|dim| layout.shape[dim] as isize);
-        for &number in layout.strides[1..4].iter().chain(&extents).chain(&starts) {
-            call.arg(number as i64);
-        }
-        let tiles = [shape[0].div_ceil(height), shape[1].div_ceil(breadth), shape[2]];
-        call.arg(shape[0] as i64).arg(shape[1] as i64);
-        for count in tiles {
-            call.arg(Divisor::new(count));
-        }
-        call.arg(if let Border::Constant(value) = border { value } else { Scalar::from_integer(dtype, 0) });
-        tiles.iter().product::<usize>() * shape[3]
+    fn has_network_for(&self, slide: &Slide) -> bool {
+        // Intel's compiler for CPUs crashes on the longer network.
+        slide.window[0] * slide.window[1] <= if self.info().is_accelerator { 7 * 7 } else { 5 * 5 }
     }
 }

@@ -3,7 +3,6 @@
 #define least(a, b, c) lesser(lesser(a, b), c)
 #define greatest(a, b, c) greater(greater(a, b), c)
 #define middle(a, b, c) greater(lesser(a, b), lesser(greater(a, b), c))
-#define STORE_RESULT(n, value) if (HAS_RESULT(n)) (output + first)[n * APART] = value;
 
 KERNEL ranked(SLIDE_PARAMETERS, GLOBAL T *RESTRICT output) {
     SHARED T staged[STAGED];

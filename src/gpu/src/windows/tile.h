@@ -37,6 +37,7 @@
 // The thread's results are numbered from `first` on, so far apart.
 #define APART (LINEAR ? DOWN : rows)
 #define HAS_RESULT(n) (top + OWN_ROW + (LINEAR ? n * DOWN : 0) < rows && left + OWN_COLUMN + (LINEAR ? 0 : n) < columns)
+#define STORE_RESULT(n, value) if (HAS_RESULT(n)) (output + first)[n * APART] = value;
 
 // The coordinate that `at` reads, or -1 for the constant.
 INLINE s64 source(s64 at, s64 extent) {
@@ -56,23 +57,35 @@ INLINE s64 source(s64 at, s64 extent) {
 
 #define FETCHES ((STAGED + GROUP_SIZE - 1) / GROUP_SIZE)
 #define IS_STAGED(n) ((n + 1) * GROUP_SIZE <= STAGED || THREAD + n * GROUP_SIZE < STAGED)
+// How many of `count` staged rows or columns lie before an edge that is so far on.
+#define BEFORE_EDGE(distance, count) ((u32)GREATER(LESSER(distance, (s64)count), (s64)0))
 
 INLINE void stage(LOCAL T *staged, GLOBAL const T *RESTRICT input, s64 x, s64 y, s64 z, s64 extent0, s64 extent1,
                   s64 stride1, s64 stride2, T outside) {
     const bool is_inside = x >= 0 && y >= 0 && z >= 0 && x + PITCH <= extent0 && y + STAGED_COLUMNS <= extent1;
-    if (is_inside && (LINEAR || (u64)stride1 < 0x7fffffff / (STAGED_COLUMNS + 1))) {
-        // With no tests and 32-bit offsets, all of a thread's loads are in flight together.
-        GLOBAL const T *corner = input + x + y * stride1 + z * stride2;
-        T fetched[FETCHES];
+    const bool is_narrow = LINEAR || (u64)stride1 < 0x7fffffff / (STAGED_COLUMNS + 1);
+    GLOBAL const T *corner = input + x + y * stride1 + z * stride2;
+    T fetched[FETCHES];
+    // With 32-bit offsets and no loop, all of a thread's loads are in flight together.
+    if (is_narrow && is_inside) {
         EACH(n, FETCHES) {
             const u32 at = IS_STAGED(n) ? THREAD + n * GROUP_SIZE : 0;
             fetched[n] = corner[LINEAR ? at : at % PITCH + at / PITCH * (u32)stride1];
         }
-        EACH(n, FETCHES) if (IS_STAGED(n)) staged[THREAD + n * GROUP_SIZE] = fetched[n];
+    } else if (is_narrow && !CLAMP && !REFLECT) {
+        const u32 top = BEFORE_EDGE(-x, PITCH), height = BEFORE_EDGE(extent0 - x, PITCH) - top;
+        const u32 left = BEFORE_EDGE(-y, STAGED_COLUMNS), breadth = z < 0 ? 0 : BEFORE_EDGE(extent1 - y, STAGED_COLUMNS) - left;
+        EACH(n, FETCHES) {
+            const u32 at = THREAD + n * GROUP_SIZE, row = at % PITCH, column = at / PITCH;
+            fetched[n] = outside;
+            if (row - top < height && column - left < breadth) fetched[n] = corner[row + column * (u32)stride1];
+        }
     } else {
         for (u32 at = THREAD; at < STAGED; at += GROUP_SIZE) {
             const s64 row = source(x + at % PITCH, extent0), column = source(y + at / PITCH, extent1);
             staged[at] = (row | column | z) < 0 ? outside : input[row + column * stride1 + z * stride2];
         }
+        return;
     }
+    EACH(n, FETCHES) if (IS_STAGED(n)) staged[THREAD + n * GROUP_SIZE] = fetched[n];
 }

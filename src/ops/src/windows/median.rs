@@ -36,11 +36,11 @@ fn filter(input: &Array, window: [usize; 2], reflect: bool) -> Result<Array> {
     let len = window[0].saturating_mul(window[1]);
     ensure!(len <= LARGEST, Argument, "the window is {window:?}, but can have at most {LARGEST} elements");
     let border = if reflect { Border::Reflect } else { Border::Constant(Scalar::from_integer(dtype, 0)) };
+    let slide = centred(input, [window[0], window[1], 1], border)?;
     let ranked = |rank| {
-        if len > device.largest_ranked() {
+        if !device.can_rank(&slide) {
             return select(&padded(input, window, reflect)?, shape, window, rank);
         }
-        let slide = centred(input, [window[0], window[1], 1], border)?;
         Array::generate(device, dtype, shape, |output| device.ranked(&slide, rank, output))
     };
     let high = ranked(len / 2)?;
