@@ -60,6 +60,26 @@ def test_batches_broadcast_both_ways(af):
     assert refusal(af, af.new, "af_convolve1", *arrays, 0, SPATIAL)[0] == ARG
 
 
+@pytest.mark.parametrize(
+    ("shape", "taps", "dtype"),
+    [
+        ((70_001,), (1025,), "f32"),
+        ((20_000, 2), (30, 1, 3), "c64"),
+        ((16_384, 1, 1, 2), (1,), "f64"),
+        ((33_000, 2), (513, 2), "s16"),
+    ],
+    ids=str,
+)
+def test_a_long_signal_goes_in_blocks(af, shape, taps, dtype):
+    signal, kernel = sample(shape, dtype), sample(taps, dtype, seed=1)
+    if dtype == "s16":
+        kernel = np.sign(kernel)
+    for expand in (0, 1):
+        got = af.new("af_convolve1", as_view(af, signal), as_view(af, kernel), expand, FREQUENCY).host()
+        assert got.dtype == signal.dtype
+        np.testing.assert_allclose(got, convolved(signal, kernel, 1, expand), atol=1e-12 if "64" in dtype else 1e-4)
+
+
 def test_an_infinity_reaches_only_its_windows(af):
     signal, kernel = sample((150, 90)), np.abs(sample((11, 20), seed=1))
     signal[70, 40] = np.inf

@@ -2,7 +2,7 @@
 
 use ferrofire_core::DType::{self, *};
 use ferrofire_core::device::FftKind;
-use ferrofire_core::{Array, EdgeRule, Layout, ReduceOp, Result, Shape, ensure};
+use ferrofire_core::{Array, EdgeRule, Layout, MAX_RANK, ReduceOp, Result, Shape, ensure};
 
 use super::batch::{Batch, Extent, result_type};
 use super::fft::transform;
@@ -11,6 +11,10 @@ use crate::expr::{Expr, Formula, epsilon, widest};
 
 /// A transform spreads the rounding of its largest values over all. Those may be this much larger than the rest.
 const DYNAMIC_RANGE: f64 = 1024.0;
+/// A signal is cut into blocks if it makes so many, each so long that little of it is overlap.
+const LEAST_BLOCKS: usize = 8;
+const LEAST_BLOCK: usize = 1 << 11;
+const FILTERS_PER_BLOCK: usize = 4;
 
 /// Over the first `rank` dimensions, or one fewer if neither array has so many. Integers are rounded to the nearest.
 pub fn fft_convolve(signal: &Array, filter: &Array, rank: usize, extent: Extent) -> Result<Array> {
@@ -55,6 +59,30 @@ pub(super) fn denoised(result: &Array, rank: usize) -> Expr {
 
 /// The convolution, as floats.
 pub(super) fn by_spectra(signal: &Array, filter: &Array, batch: &Batch) -> Result<Array> {
+    let block = (FILTERS_PER_BLOCK * filter.shape()[0]).next_power_of_two().max(LEAST_BLOCK);
+    let is_long = batch.rank == 1 && batch.shape[0] >= LEAST_BLOCKS * block;
+    if is_long { in_blocks(signal, filter, batch, block) } else { at_once(signal, filter, batch) }
+}
+
+/// Overlapping blocks of a long signal are a batch of transforms that fit a cache, and share one short spectrum.
+fn in_blocks(signal: &Array, filter: &Array, batch: &Batch, block: usize) -> Result<Array> {
+    let (overlap, len) = (filter.shape()[0] - 1, batch.shape[0]);
+    let (step, count) = (block - overlap, len.div_ceil(block - overlap));
+    let cut = |shape: Shape, rows, blocks| Shape::new(&[rows, blocks, shape[1], shape[2], shape[3]]);
+    let start = batch.starts[0] as isize - overlap as isize;
+    let padded = signal.window(signal.shape().with(0, count * step + overlap)?, &[start], EdgeRule::Zero)?;
+    let shape = cut(signal.shape(), block, count)?;
+    let blocks = padded.rearranged(|&Layout { strides: [x, y, z, w, ..], offset, .. }| Layout {
+        shape,
+        strides: [x, x * step as isize, y, z, w, 0, 0, 0],
+        offset,
+    })?;
+    let whole = Batch { shape: cut(batch.shape, step, count)?, starts: [overlap, 0, 0, 0], ..*batch };
+    let parts = at_once(&blocks, &filter.reshape(cut(filter.shape(), overlap + 1, 1)?)?, &whole)?;
+    parts.reshape(batch.shape.with(0, count * step)?)?.rearranged(|all| all.slab(0, 0..len))
+}
+
+fn at_once(signal: &Array, filter: &Array, batch: &Batch) -> Result<Array> {
     let (rank, working) = (batch.rank, spectrum_type(signal, filter));
     // The transforms' convolution is circular. What wraps round may fall on the part that is cut off.
     let lengths = [0, 1, 2].map(|dim| {
@@ -65,14 +93,14 @@ pub(super) fn by_spectra(signal: &Array, filter: &Array, batch: &Batch) -> Resul
         true => [FftKind::Forward, FftKind::Inverse],
         false => [FftKind::FromReal, FftKind::ToReal],
     };
-    let spectrum = |array: &Array, scale: f64| {
-        let extents: [usize; RANK] =
+    let spectrum = |array: &Array| {
+        let extents: [usize; MAX_RANK] =
             std::array::from_fn(|dim| if dim < rank { lengths[dim] } else { array.shape()[dim] });
         let padded = array.expr().cast(working).done()?.window(Shape::new(&extents)?, &[], EdgeRule::Zero)?;
-        transform(&padded, there, lengths, scale)
+        transform(&padded, there, lengths, 1.0)
     };
     let scale = 1.0 / lengths.iter().map(|&len| len as f64).product::<f64>();
-    let product = (spectrum(signal, 1.0)?.expr() * &spectrum(filter, scale)?).done()?;
+    let product = (spectrum(signal)?.expr() * (spectrum(filter)?.expr() * scale)).done()?;
     let wanted = |whole: &Layout| whole.sliced(batch.shape, &batch.starts, &[1; RANK]);
     transform(&product, back, lengths, 1.0)?.rearranged(wanted)
 }
