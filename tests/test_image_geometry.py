@@ -87,8 +87,9 @@ def test_wrap_is_the_adjoint_of_unwrap(af, stride, is_column):
 
 def test_wrap_adds_each_window_in_its_place(af):
     rng = np.random.default_rng(0)
-    for _ in range(8 if is_pocl(af) else 60):
+    for case in range(8 if is_pocl(af) else 40):
         size, stride, padding = rng.integers(1, 30, 2), rng.choice([1, 1, 2, 3, 7, 40], 2), rng.choice([0, 0, 1, 9], 2)
+        stride = stride if case % 2 else np.ones(2, int)
         window = np.minimum(rng.choice([1, 2, 3, 5, 99], 2), size + 2 * padding)
         counts, is_column = (size + 2 * padding - window) // stride + 1, bool(rng.integers(2))
         parts, wanted = rng.integers(-50, 50, (*window, *counts, 2), "i4"), np.zeros((*(size + 2 * padding), 2), "i4")

@@ -8,6 +8,9 @@ use crate::check;
 use crate::expr::{Expr, Formula};
 use crate::reduce::widened;
 
+/// The most loads that make a short program.
+const FEW_SHIFTS: usize = 25;
+
 /// Windows that lie `stride` apart in an image within a margin of `padding` zeros.
 #[derive(Clone, Copy, Debug)]
 pub struct Patches {
@@ -35,6 +38,11 @@ impl Patches {
         (self.play(dim, extent) / i128::from(self.stride[dim]) + 1).clamp(0, i64::MAX.into()) as usize
     }
 
+    /// The sides of a window, and the counts of windows, in an image of `size`.
+    fn extents(&self, size: [i64; 2]) -> ([usize; 2], [usize; 2]) {
+        (self.window.map(|side| side as usize), [0, 1].map(|dim| self.count(dim, size[dim])))
+    }
+
     /// Puts what belongs to the inside of a window, and what to the windows' places, in the matrix's order.
     fn ordered<T>(&self, inside: T, places: T) -> [T; 2] {
         if self.is_column { [inside, places] } else { [places, inside] }
@@ -59,8 +67,8 @@ pub fn unwrap(image: &Array, patches: Patches) -> Result<Array> {
             EdgeRule::Zero,
         )?,
     };
-    let counts = [0, 1].map(|dim| patches.count(dim, shape[dim] as i64));
-    let [[a, b], [c, d]] = patches.ordered(window.map(|side| side as usize), counts);
+    let (sides, counts) = patches.extents([0, 1].map(|dim| shape[dim] as i64));
+    let [[a, b], [c, d]] = patches.ordered(sides, counts);
     let all = Shape::new(&[a, b, c, d, shape[2], shape[3]])?;
     let windows = padded.rearranged(|&Layout { strides: [x, y, channel, image, ..], offset, .. }| {
         let leaps = [(x, 0), (y, 1)].map(|(unit, dim)| if counts[dim] > 1 { unit * stride[dim] as isize } else { 0 });
@@ -74,12 +82,49 @@ pub fn unwrap(image: &Array, patches: Patches) -> Result<Array> {
 pub fn wrap(target: Option<Array>, windows: &Array, size: [i64; 2], patches: Patches) -> Result<Array> {
     patches.check()?;
     ensure!(size[0] > 0 && size[1] > 0, Size, "ox and oy are {size:?}, but must be positive");
-    let (shape, sides) = (windows.shape(), patches.window.map(|side| side as usize));
-    let counts = [0, 1].map(|dim| patches.count(dim, size[dim]));
+    let (shape, (sides, counts)) = (windows.shape(), patches.extents(size));
     let wanted = patches.ordered(sides, counts).map(|[a, b]| a.saturating_mul(b));
     ensure!(shape[..2] == wanted && !windows.is_empty(), Size, "in is {shape}, but the windows make {wanted:?}");
     check_not_half(windows)?;
 
+    let whole = shape.with(0, size[0] as usize)?.with(1, size[1] as usize)?;
+    let shifts = patches.stride == [1, 1]
+        && sides[0].saturating_mul(sides[1]) <= FEW_SHIFTS
+        && windows.device().shortcuts().is_none();
+    let sums = if shifts { by_shifts } else { by_tables }(windows, size, patches)?;
+    let image = sums.reshape(whole)?.convert(windows.dtype())?.promised();
+
+    let Some(target) = target else { return Ok(image) };
+    check::output(&target, &image)?;
+    target.assign(|whole| *whole, &(image.expr() + &target).done()?.copy()?).map(|()| target)
+}
+
+/// With a stride of 1, each place in a window is an image of its own, shifted. A GPU adds up a few in one pass.
+fn by_shifts(windows: &Array, size: [i64; 2], patches: Patches) -> Result<Array> {
+    let (shape, (sides, counts)) = (windows.shape(), patches.extents(size));
+    let all = Shape::new(&[counts[0], counts[1], sides[0], sides[1], shape[2], shape[3]])?;
+    let images = windows.rearranged(|&Layout { strides: [x, y, z, w, ..], offset, .. }| {
+        let [inside, place] = patches.ordered(x, y);
+        Layout {
+            shape: all,
+            strides: [place, place * counts[0] as isize, inside, inside * sides[0] as isize, z, w, 0, 0],
+            offset,
+        }
+    })?;
+    (0..2).try_fold(images.convert(widened(images.dtype()))?, |images, dim| {
+        let sum = images.shape().with(dim, size[dim] as usize)?.collapsed(2 + dim..3 + dim);
+        let shifted = |place: isize| {
+            let mut starts = [0; 4];
+            (starts[dim], starts[2 + dim]) = (patches.padding[dim] as isize - place, place);
+            Expr::from(images.window(sum, &starts, EdgeRule::Zero))
+        };
+        (1..sides[dim] as isize).fold(shifted(0), |sum, place| sum + shifted(place)).done()
+    })
+}
+
+/// Each pixel gathers from the windows that cover it.
+fn by_tables(windows: &Array, size: [i64; 2], patches: Patches) -> Result<Array> {
+    let (shape, (sides, counts)) = (windows.shape(), patches.extents(size));
     let view = windows.stored()?;
     let (device, layout, dtype) = (windows.device(), view.layout, windows.dtype());
     let index = DType::index_for(view.buffer.bytes() / dtype.size());
@@ -98,10 +143,5 @@ pub fn wrap(target: Option<Array>, windows: &Array, size: [i64; 2], patches: Pat
     let (down, across) = (covers(0)?.expr(), covers(1)?.expr());
     let origins = Layout { shape: shape.collapsed(0..2), ..layout }.permuted(&[0, 1, 4, 5, 2, 3]);
     let values = Expr::from(windows.gather(|_| (&down + &across + &Array::positions(device, index, &origins)).done()));
-    let sums = (down.ge(0) & across.ge(0)).select(&values.cast(widened(dtype)), 0).sum(2..4).done()?;
-    let image = sums.reshape(shape.with(0, size[0] as usize)?.with(1, size[1] as usize)?)?.convert(dtype)?;
-
-    let Some(target) = target else { return Ok(image) };
-    check::output(&target, &image)?;
-    target.assign(|whole| *whole, &(image.expr() + &target).done()?.copy()?).map(|()| target)
+    (down.ge(0) & across.ge(0)).select(&values.cast(widened(dtype)), 0).sum(2..4).done()
 }

@@ -7,8 +7,12 @@ use ferrofire_core::device::{Gemm, Matrices, Transform};
 use ferrofire_core::{Array, Layout, Result, Scalar, Shape, View, ensure};
 
 use crate::check;
-use crate::expr::{Formula, promote, widest};
+use crate::expr::{Expr, Formula, promote, widest};
 use crate::reduce::{Reduction, whole};
+
+/// A product with so few terms is plain arithmetic, once it has enough elements to pay for recording that.
+const FEW_TERMS: usize = 4;
+const MANY_ELEMENTS: usize = 1 << 20;
 
 /// The distances between columns and along the batch, if BLAS can take the layout.
 fn pitches(layout: &Layout) -> Option<(usize, [usize; 2])> {
@@ -142,10 +146,30 @@ impl<'a> Product<'a> {
     fn dots(&self, alpha: Scalar) -> Result<Array> {
         let column = |n: usize| {
             let (own, shape) = (self.operands[n], self.operands[n].shape());
-            let own = own.reshape(shape.with(0, self.terms)?.collapsed(1..2))?.expr().cast(self.sum());
-            Ok(if self.transforms[n] == Transform::Adjoint { own.conj() } else { own })
+            Ok(self.conjugated(n, own.reshape(shape.with(0, self.terms)?.collapsed(1..2)).into()))
         };
-        let (sums, alpha) = ((column(0)? * column(1)?).sum(0..1), self.factor(alpha));
+        self.finished((column(0)? * column(1)?).sum(0..1), alpha)
+    }
+
+    /// A few columns, each times a row. A GPU computes that as fast as it can write it, and may never have to.
+    fn outer_products(&self, alpha: Scalar) -> Result<Array> {
+        let line = |n: usize, term: usize| {
+            let order: &[usize] = if self.transforms[n] == Transform::Plain { &[] } else { &[1, 0] };
+            let own = self.operands[n].rearranged(|layout| layout.permuted(order).slab(1 - n, term..term + 1));
+            self.conjugated(n, own.into())
+        };
+        let product = |term| line(0, term) * line(1, term);
+        self.finished((1..self.terms).fold(product(0), |sum, term| sum + product(term)), alpha)
+    }
+
+    /// Elements of operand `n`, ready to be multiplied.
+    fn conjugated(&self, n: usize, elements: Expr) -> Expr {
+        let wide = elements.cast(self.sum());
+        if self.transforms[n] == Transform::Adjoint { wide.conj() } else { wide }
+    }
+
+    fn finished(&self, sums: Expr, alpha: Scalar) -> Result<Array> {
+        let alpha = self.factor(alpha);
         let scaled = if alpha.parts() == [1.0, 0.0] { sums } else { sums.scalar(alpha) * &sums };
         scaled.cast(self.dtype).done().map(Array::promised)
     }
@@ -154,6 +178,9 @@ impl<'a> Product<'a> {
         let (device, dtype, zero) = (self.operands[0].device(), self.dtype, Scalar::from_f64(self.dtype, 0.0));
         if self.shape[..2] == [1, 1] && self.shape.len() > 1 && self.terms > 0 {
             return self.dots(alpha);
+        }
+        if (1..=FEW_TERMS).contains(&self.terms) && self.shape.len() >= MANY_ELEMENTS && device.shortcuts().is_none() {
+            return self.outer_products(alpha);
         }
         if self.terms == 0 || dtype != self.sum() {
             let result = Array::uninitialized(device, dtype, self.shape)?;
