@@ -236,3 +236,15 @@ def test_moved_columns_meet_broadcast_ones(af, rows):
         got = af.new("af_mul", af.new("af_add", moved, af.upload(column), True), af.upload(row), True)
         np.testing.assert_array_equal(af.new("af_sum", got, 0).host(), ((wanted + column) * row).sum(0, keepdims=True))
         np.testing.assert_array_equal(got.host(), (wanted + column) * row)
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_a_zero_is_divided_as_ieee_says(af, dtype):
+    info = np.finfo(dtype)
+    sizes = np.array([0, info.smallest_subnormal, info.tiny, 3, info.max, np.inf], dtype)
+    divisors, zeros = np.r_[sizes, -sizes, np.nan].astype(dtype)[:, None], np.array([[0.0, -0.0]], dtype)
+    got = af.new("af_div", af.upload(zeros), af.upload(divisors), False).host()[..., 0, 0]
+    with np.errstate(invalid="ignore"):
+        wanted = zeros / divisors
+    np.testing.assert_array_equal(got, wanted)
+    np.testing.assert_array_equal(np.signbit(got)[wanted == 0], np.signbit(wanted)[wanted == 0])

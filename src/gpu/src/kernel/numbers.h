@@ -61,7 +61,8 @@ INLINE u32 quotient(u32 n, Divisor divisor) { return (multiply_high(n, divisor.m
     INLINE T add_##T(T a, T b) { return a + b; } \
     INLINE T sub_##T(T a, T b) { return a - b; } \
     INLINE T mul_##T(T a, T b) { return a * b; } \
-    INLINE T div_##T(T a, T b) { return a / b; } \
+    /* A dividend of zero would send a whole subgroup down NVIDIA's slow path. No divisor takes 2^-60 past infinity. */ \
+    INLINE T div_##T(T a, T b) { return (a == 0 ? 0x1p-60f : a) / b * (a == 0 ? a : 1); } \
     INLINE T mod_##T(T a, T b) { return fmod(a, b); } \
     INLINE T pow_##T(T a, T b) { return b == 2 ? a * a : pow(a, b); } \
     /* The libraries miss the factorials by a rounding. */ \
