@@ -93,7 +93,7 @@ pub fn multiply(lhs: &Sparse, rhs: &Sparse) -> Result<Sparse> {
 
 /// In compressed rows, from values and their [`Sparse::places`], which may repeat.
 fn from_entries(shape: Shape, places: &Array, values: &Array) -> Result<Sparse> {
-    let [places, sums, is_last] = summed(places, values)?;
+    let [places, sums, is_last] = summed(shape, places, values)?;
     let tails = is_last.compact()?;
     check_size(0, 0, tails.len() as i64)?;
     let places = Expr::from(pick(&places, &tails));

@@ -9,7 +9,7 @@ use crate::data::{part, transpose};
 use crate::expr::{Expr, Formula};
 use crate::index::nonzero;
 use crate::reduce::{changes, ends_of_runs};
-use crate::sort::{sort_by_key, sort_index};
+use crate::sort::{by_low_bits, sort_index};
 
 /// The elements of a column that `numbers` name.
 pub(super) fn pick(column: &Array, numbers: &Array) -> Result<Array> {
@@ -48,8 +48,8 @@ pub(super) fn order(lines: &Array) -> Result<Array> {
 }
 
 /// Sorts entries by their places. Gives those, the running sum at each place, and whether an entry is its last.
-pub(super) fn summed(places: &Array, values: &Array) -> Result<[Array; 3]> {
-    let [places, values] = sort_by_key(places, values, 0, false)?;
+pub(super) fn summed(shape: Shape, places: &Array, values: &Array) -> Result<[Array; 3]> {
+    let [places, values] = by_low_bits(places, shape.len().max(1).ilog2() as usize + 1, values, 0, false)?;
     let heads = changes(&places, 0, -1).done()?;
     let sums = values.scan(Scan { op: ReduceOp::Sum, dim: 0, inclusive: true }, Some(&heads))?;
     let is_last = ends_of_runs(&places, 0).done()?;
@@ -93,7 +93,7 @@ impl Sparse {
         if dense.is_empty() || self.values.is_empty() {
             return Ok(dense);
         }
-        let [places, sums, is_last] = summed(&self.places()?, &self.values)?;
+        let [places, sums, is_last] = summed(self.shape, &self.places()?, &self.values)?;
         let (place, is_wanted) = (places.expr(), places.expr().lt(dense.len()) & &is_last);
         let transposed = is_wanted.select(&(&place % width * self.shape[0] + &place / width), -1);
         dense.scatter(|_| transposed.clone().done(), &sums).map(|()| dense)
