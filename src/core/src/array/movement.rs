@@ -83,8 +83,10 @@ impl Array {
         if shape == self.shape() {
             return Ok(self.clone());
         }
+        // A fold gets memory anyway, which would otherwise be copied.
+        let is_fold = |node: &Shared| node.with_recipe(|own| own.is_some_and(|own| matches!(own.kind, Kind::Fold(..))));
         let place = match &mut *self.0.contents.lock() {
-            Contents::Lazy(_) => None,
+            Contents::Lazy(node) if node.shape != self.shape() || !is_fold(node) => None,
             placed => Some(placed.share(self.shape()).clone()),
         };
         if let Some((layout, place)) = place.and_then(|place| Some((place.layout.reshaped(shape)?, place))) {

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::Outline;
 use super::group::Group;
 use super::keep::Kept;
+use super::{Limits, Outline};
 use crate::graph::{Kind, Misfit, Path};
 use crate::program::Code;
 use crate::sync::Counted;
@@ -95,7 +95,13 @@ struct Builder<'a> {
 }
 
 /// The programs that write the entries `written`. Fails with an entry that needs memory first.
-pub fn lower(outline: &Outline, kept: &Kept, group: &Group, written: &[usize]) -> Result<Vec<Piece>, usize> {
+pub fn lower(
+    outline: &Outline,
+    kept: &Kept,
+    group: &Group,
+    written: &[usize],
+    limits: Limits,
+) -> Result<Vec<Piece>, usize> {
     let kind = &outline[written[0]].kind;
     let may_cut = group.is_map(outline) && !kind.is_write();
     let whole = Region { layout: Layout::packed(group.space), dims: group.dims.clone(), cause: written[0] };
@@ -121,8 +127,12 @@ pub fn lower(outline: &Outline, kept: &Kept, group: &Group, written: &[usize]) -
             (Err(Obstacle::Cut { dim, at, entry }), _)
                 if may_cut && (boxes < MAX_BOXES || kept.reason(entry).is_some()) =>
             {
-                regions.extend([at..region.layout.shape[dim], 0..at].map(|range| region.slab(dim, range)));
-                boxes += 1;
+                // Single rows have one shape, and so share a program.
+                let [before, extent, _] = region.layout.shape.split(dim..dim + 1);
+                let is_thin = before == 1 && extent <= limits.thin_rows && extent != 2 * at;
+                let cuts = if is_thin { (0..=extent).collect() } else { vec![0, at, extent] };
+                regions.extend(cuts.windows(2).rev().map(|ends| region.slab(dim, ends[0]..ends[1])));
+                boxes += cuts.len() - 2;
             }
             (Err(Obstacle::Cut { entry, .. } | Obstacle::Memory(entry)), _) => return Err(entry),
         }

@@ -27,6 +27,8 @@ pub struct Limits<'a> {
     pub pass_cost: usize,
     /// What writing an element and reading it back costs; and reading one from a further buffer.
     pub store_cost: usize,
+    /// Up to so many rows, one program is the quickest way to write unequal parts of a join.
+    pub thin_rows: usize,
     /// See [`crate::device::Fused::holds_lines`].
     pub holds_lines: &'a dyn Fn(&Shape, Range<usize>, usize) -> bool,
 }
@@ -111,7 +113,7 @@ pub fn plan(outline: &Outline, limits: Limits) -> Plan {
         if kept.cut_long(outline, &groups) {
             continue;
         }
-        match order::passes(outline, &kept, &groups) {
+        match order::passes(outline, &kept, &groups, limits) {
             Ok(plan) => return plan,
             Err(obstacle) => kept.keep(obstacle, Reason::Unmappable),
         }

@@ -3,11 +3,11 @@
 use super::group::Group;
 use super::keep::Kept;
 use super::lower::lower;
-use super::{Outline, Pass, Plan, Reason, Target};
+use super::{Limits, Outline, Pass, Plan, Reason, Target};
 use crate::graph::Kind;
 
 /// Fails with an entry that needs memory after all.
-pub fn passes(outline: &Outline, kept: &Kept, groups: &[Group]) -> Result<Plan, usize> {
+pub fn passes(outline: &Outline, kept: &Kept, groups: &[Group], limits: Limits) -> Result<Plan, usize> {
     let (groups, outlives) = (in_order(outline, groups), survivors(outline, kept));
     let mut last_uses = vec![0; outline.len()];
     for (number, group) in groups.iter().enumerate() {
@@ -21,7 +21,7 @@ pub fn passes(outline: &Outline, kept: &Kept, groups: &[Group]) -> Result<Plan, 
             |sink: usize| matches!(kept.reason(sink), Some(Reason::Reduced | Reason::Originated | Reason::Repeated));
         let is_written = |&sink: &usize| !is_means(sink) || is_needed_later(sink);
         let written: Vec<usize> = group.sinks.iter().copied().filter(is_written).collect();
-        let pieces = lower(outline, kept, group, &written)?;
+        let pieces = lower(outline, kept, group, &written, limits)?;
         let (entry, reason) = (written[0], written.iter().filter_map(|&sink| kept.reason(sink)).min());
         let target = match outline[entry].kind {
             Kind::Consume => Target::Caller,

@@ -49,7 +49,12 @@ impl Outline {
         wanted.iter().for_each(|&n| self.0[n].is_wanted = true);
         plan(
             &self,
-            Limits { pass_cost: 1 << 14, store_cost: 16, holds_lines: &|shape, dims, _| shape.split(dims)[1] <= 4096 },
+            Limits {
+                pass_cost: 1 << 14,
+                store_cost: 16,
+                thin_rows: 0,
+                holds_lines: &|shape, dims, _| shape.split(dims)[1] <= 4096,
+            },
         )
     }
 }

@@ -247,9 +247,10 @@ impl Desk {
         if let Some(known) = self.plans.get(&self.key[..]) {
             return Rc::clone(known);
         }
-        let (pass_cost, store_cost) = if device.info().is_accelerator { (1 << 24, 40) } else { (1 << 14, 16) };
+        let (pass_cost, store_cost, thin_rows) =
+            if device.info().is_accelerator { (1 << 24, 40, 4) } else { (1 << 14, 16, 0) };
         let holds_lines = &|shape: &Shape, dims, size| device.holds_lines(shape, dims, size);
-        let plan = Rc::new(plan::plan(&self.listing.outline, Limits { pass_cost, store_cost, holds_lines }));
+        let plan = Rc::new(plan::plan(&self.listing.outline, Limits { pass_cost, store_cost, thin_rows, holds_lines }));
         if self.plans.len() == MAX_PLANS {
             self.plans.clear();
         }
